@@ -1,0 +1,1 @@
+"""Judge whether a GUI agent really finished a desktop task."""

@@ -1,0 +1,1 @@
+"""Built-ins and format readers: pure functions of evidence."""

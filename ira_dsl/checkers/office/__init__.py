@@ -1,0 +1,1 @@
+"""What workbooks, text documents and slide decks have in common."""

@@ -1,0 +1,110 @@
+"""Zip files of XML parts, opened within limits."""
+
+import io
+import posixpath
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, NamedTuple, TypeAlias
+from urllib.parse import unquote
+
+from lxml import etree
+
+from ira_dsl.checkers.state import Content
+from ira_dsl.limits import ARCHIVE_MEMBERS, MB, UNPACKED_SIZE, Limit
+from ira_dsl.outcomes import Absent
+
+Element: TypeAlias = etree._Element
+
+# A tree takes up to thirty times the memory of its text. Larger parts must be streamed.
+XML_TREE_SIZE = Limit("XML read as one tree", 48 * MB, "bytes")
+
+# zipfile raises the last two for unknown compression methods and encrypted members.
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+
+
+def parse_xml(data: bytes, subject: str) -> Element:
+    """Nothing outside the document is loaded, and libxml2 bounds depth and entity expansion."""
+    XML_TREE_SIZE.enforce(len(data), subject)
+    parser = etree.XMLParser(resolve_entities="internal", no_network=True, collect_ids=False)
+    try:
+        return etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        raise Absent(f"{subject} is not well-formed XML: {error.msg}") from None
+
+
+class Relationship(NamedTuple):
+    kind: str
+    """The last word of its type, such as `chart`, which is the same in strict and transitional files."""
+
+    target: str
+    """A part's name, or an address if `external`."""
+
+    external: bool
+
+
+class Package:
+    """Get one with `content.parse(Package)`, so that all readers of a file share its parsed parts."""
+
+    def __init__(self, content: Content) -> None:
+        self.path = content.path
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(content.data))
+        except (*_ZIP_ERRORS, ValueError) as error:
+            raise Absent(f"{self.path} is broken, or is not what its name says: {error}") from None
+        members = self._zip.infolist()
+        ARCHIVE_MEMBERS.enforce(len(members), self.path)
+        UNPACKED_SIZE.enforce(sum(member.file_size for member in members), self.path)
+        # Part names are not case-sensitive, and some writers use backslashes.
+        self._members = {member.filename.replace("\\", "/").lower(): member for member in members}
+        self._trees: dict[str, Element] = {}
+
+    def __contains__(self, part: str) -> bool:
+        return part.lower() in self._members
+
+    def names(self) -> list[str]:
+        return self._zip.namelist()
+
+    def info(self, part: str) -> zipfile.ZipInfo:
+        if part not in self:
+            raise Absent(f"{self.path} has no part {part}")
+        return self._members[part.lower()]
+
+    @contextmanager
+    def open(self, part: str) -> Iterator[IO[bytes]]:
+        try:
+            with self._zip.open(self.info(part)) as stream:
+                yield stream
+        except _ZIP_ERRORS as error:
+            raise Absent(f"{self.path} is broken in {part}: {error}") from None
+
+    def read(self, part: str) -> bytes:
+        with self.open(part) as stream:
+            return stream.read(self.info(part).file_size + 1)
+
+    def xml(self, part: str) -> Element:
+        if part not in self._trees:
+            subject = f"{part} in {self.path}"
+            XML_TREE_SIZE.enforce(self.info(part).file_size, subject)
+            self._trees[part] = parse_xml(self.read(part), subject)
+        return self._trees[part]
+
+    def relationships(self, part: str = "") -> dict[str, Relationship]:
+        """Return an OOXML part's relationships by id; with no part, the package's own."""
+        folder, name = posixpath.split(part)
+        listing = posixpath.join(folder, "_rels", f"{name}.rels")
+        found = {}
+        for entry in self.xml(listing).iterchildren("{*}Relationship") if listing in self else ():
+            target, external = entry.get("Target", ""), entry.get("TargetMode") == "External"
+            if not external:
+                target = posixpath.normpath(posixpath.join("/", folder, target)).lstrip("/")
+                target = target if target in self else unquote(target)
+            kind = entry.get("Type", "").rpartition("/")[2]
+            found[entry.get("Id", "")] = Relationship(kind, target, external)
+        return found
+
+    def related(self, part: str, kind: str) -> list[str]:
+        """Return the parts of one kind that `part` refers to."""
+        related = self.relationships(part).values()
+        return [each.target for each in related if each.kind == kind and not each.external]

@@ -1,0 +1,36 @@
+"""The ways in which a rule can have no value, and the error for wrong usage."""
+
+from typing import Literal
+
+Cause = Literal["target", "judge"]
+
+
+class UsageError(Exception):
+    """The caller asked for something that cannot be judged. The command exits with 2."""
+
+
+class NoValue(Exception):
+    """An expression has no value. When operands disagree, the highest `rank` is passed on."""
+
+    rank = 0
+
+
+class Absent(NoValue):
+    """What the rule reads is missing or of the wrong shape. It fails, under `not` too."""
+
+    rank = 1
+
+
+class Unknown(NoValue):
+    """We could not look. The cause is `target` only where the judged agent could have brought it about."""
+
+    def __init__(self, message: str, cause: Cause = "judge") -> None:
+        super().__init__(message)
+        self.cause: Cause = cause
+        self.rank = 3 if cause == "judge" else 2
+
+
+class Pending(NoValue):
+    """Evidence was asked for and has not arrived. The engine gathers it and evaluates again."""
+
+    rank = 4

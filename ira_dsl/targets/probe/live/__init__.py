@@ -1,0 +1,4 @@
+"""Evidence that only a running machine has.
+
+Each request kind is a module here with `observe(*args: str) -> Reply`.
+"""
