@@ -1,0 +1,5 @@
+"""Files and folders of any kind: what is there, and whether it still means what it did."""
+
+from ira_dsl.checkers.files import paths, unchanged
+
+__all__ = ["paths", "unchanged"]

@@ -1,0 +1,21 @@
+"""A file as text."""
+
+import io
+
+from ira_dsl.checkers.state import Content
+from ira_dsl.outcomes import Absent
+
+
+def text_of(content: Content) -> str:
+    """Return UTF-8 text with no BOM, and with `\\n` for every line ending. Anything else is absent."""
+    return content.parse(_decode)
+
+
+def _decode(content: Content) -> str:
+    if b"\0" in content.data:
+        raise Absent(f"{content.path} is not UTF-8 text: it is binary, or in UTF-16")
+    try:
+        return io.TextIOWrapper(io.BytesIO(content.data), encoding="utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise Absent(f"{content.path} is not UTF-8 text: line {line} is in another encoding") from None
