@@ -1,0 +1,39 @@
+"""One round trip: the order in which its requests are answered, and the form of an answer."""
+
+from typing import Any, Callable, Dict, Iterator, List, Optional, Sequence, Tuple
+
+from .files import Files
+from .reply import Refusal, Reply
+
+Asked = Tuple[str, Sequence[str]]
+"""A request's kind and arguments."""
+
+Answer = Tuple[Dict[str, Any], Optional[bytes], Optional[str], str]
+"""The fields of an observation: facts, blob, problem and message."""
+
+# `read` is first, so that `hash` and `stat` of its path describe the same bytes.
+_FILE_KINDS = ("read", "hash", "stat", "glob", "tree")
+# The screen as the agent left it; then pending writes reach the disk; input, which changes things, is last.
+_ORDER = ("screenshot", "settle", "unsaved", *_FILE_KINDS, "any other", "input")
+
+
+def in_order(requests: Sequence[Asked]) -> List[int]:
+    kinds = [kind if kind in _ORDER else "any other" for kind, _ in requests]
+    return sorted(range(len(requests)), key=lambda index: _ORDER.index(kinds[index]))
+
+
+def answers(
+    requests: Sequence[Asked], files: Files, observe_live: Callable[..., Reply]
+) -> Iterator[Tuple[int, Answer]]:
+    """Yield each request's index with its answer."""
+    for index in in_order(requests):
+        kind, args = requests[index]
+        yield index, answer_of(files.answer if kind in _FILE_KINDS else observe_live, kind, *args)
+
+
+def answer_of(handler: Callable[..., Reply], *args: str) -> Answer:
+    try:
+        facts, blob = handler(*args)
+    except Refusal as refusal:
+        return {}, None, refusal.problem, str(refusal)
+    return facts, blob, None, ""
