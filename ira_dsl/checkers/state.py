@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar, cast
 
 from ira_dsl.checkers.values import TargetPath
-from ira_dsl.evidence import Observation, Request
+from ira_dsl.evidence import FILE_KINDS, Observation, Request
 from ira_dsl.outcomes import Absent, Pending, Unknown
 
 Parsed = TypeVar("Parsed")
@@ -85,6 +85,16 @@ class State:
 
     def facts(self, kind: str, path: str) -> Mapping[str, Any]:
         return self.observe(self.request(kind, path)).facts
+
+    def read_again(self, prefix: str) -> None:
+        """Drop what earlier trips saw of the paths that start with `prefix`, and want it afresh."""
+        stale = [
+            old for old in self.observations if old.kind in FILE_KINDS and old.args[0].startswith(prefix)
+        ]
+        for request in stale:
+            del self.observations[request]
+            self._contents.pop(request.args[0], None)
+        self.want(*stale)
 
     def want_file(self, path: str) -> None:
         self.want(*self._sources(self.absolute(path)))
