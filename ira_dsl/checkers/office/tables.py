@@ -1,0 +1,72 @@
+"""Tables of text, in a text document or on a slide."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated
+
+from ira_dsl.checkers.colors import Color
+from ira_dsl.checkers.declare import Doc, member, record
+from ira_dsl.checkers.office.runs import Paragraph, Run, runs_of, text_of
+from ira_dsl.limits import Limit
+
+TABLE_CELLS = Limit("cells in the tables of a document or deck", 500_000, "cells")
+
+_SAMPLE = 'document("~/report.docx").tables[0]'
+
+
+@record("table_cell", f"{_SAMPLE}.rows[0][0]")
+@dataclass
+class TableCell:
+    """A cell of a table. Those that a merged cell covers are empty."""
+
+    paragraphs: Annotated[list[Paragraph], Doc("In order.", "len(table_cell.paragraphs) == 1")] = field(
+        default_factory=list
+    )
+    fill: Annotated[Color | None, Doc("Its background.", 'table_cell.fill == "gray"')] = None
+    row_span: Annotated[int, Doc("Rows merged into it.", "table_cell.row_span == 1")] = 1
+    column_span: Annotated[int, Doc("Columns merged into it.", "table_cell.column_span == 1")] = 1
+    place: str = field(default="a table cell", compare=False)
+
+    def __str__(self) -> str:
+        return self.place
+
+    @property
+    @member('table_cell.text == "Item"')
+    def text(self) -> str:
+        """Without white space around it."""
+        return text_of(self.paragraphs).strip()
+
+    @property
+    @member("all(r.bold for r in table_cell.runs)")
+    def runs(self) -> list[Run]:
+        """Of all its paragraphs."""
+        return runs_of(self.paragraphs)
+
+
+@record("table", _SAMPLE)
+@dataclass
+class Table:
+    """A table in a text document or on a slide."""
+
+    rows: Annotated[list[list[TableCell]], Doc("Each a list of cells.", "len(table.rows) == 3")]
+    place: str = field(default="the table", compare=False)
+
+    def __str__(self) -> str:
+        return self.place
+
+    @cached_property
+    @member("len(table.columns) == 2")
+    def columns(self) -> list[list[TableCell]]:
+        """Each a list of cells."""
+        width = max(map(len, self.rows), default=0)
+        return [[row[index] for row in self.rows if index < len(row)] for index in range(width)]
+
+    @cached_property
+    @member('table.texts[0] == ["Item", "Cost"]')
+    def texts(self) -> list[list[str]]:
+        """The text of its cells, row by row."""
+        return [[cell.text for cell in row] for row in self.rows]
+
+    @property
+    def paragraphs(self) -> list[Paragraph]:
+        return [paragraph for row in self.rows for cell in row for paragraph in cell.paragraphs]
