@@ -75,8 +75,10 @@ def attributes(element: Element | None) -> dict[str, str]:
 class Styles:
     """The styles that one part can use. Master pages need `Styles(package, "styles.xml")`."""
 
-    def __init__(self, package: Package, part: str = "content.xml") -> None:
-        roots = [package.xml(name) for name in dict.fromkeys(("styles.xml", part)) if name in package]
+    def __init__(self, package: Package, part: str | Element = "content.xml") -> None:
+        """A part that is being streamed is given as its root."""
+        parts = [each for each in ("styles.xml", part) if not isinstance(each, str) or each in package]
+        roots = [package.xml(each) if isinstance(each, str) else each for each in dict.fromkeys(parts)]
         self._common = self._index(roots, "styles")
         self._automatic = self._index(roots[-1:], "automatic-styles")
         self._fonts = {
