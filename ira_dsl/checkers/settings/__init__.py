@@ -1,0 +1,5 @@
+"""Settings files of every format, and the catalogue of what applications keep in them."""
+
+from ira_dsl.checkers.settings import builtins, catalogue
+
+__all__ = ["builtins", "catalogue"]

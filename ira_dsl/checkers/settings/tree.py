@@ -1,0 +1,103 @@
+"""Keys into nested settings: a top-level key as it is spelled, else JMESPath."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from ira_dsl.checkers.display import show
+from ira_dsl.checkers.settings.model import MISSING, Settings, enforce_shape
+from ira_dsl.outcomes import Absent
+
+_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+_NAMES = re.compile(rf"{_NAME.pattern}(\.{_NAME.pattern})*", re.ASCII)
+# VS Code's block for a language. JMESPath would make a list of it, which is never absent.
+_LANGUAGE_BLOCK = re.compile(r"\[[A-Za-z][\w+#-]*\]")
+# What no one writes in a plain key, so that a key which has it and is not JMESPath is a mistake.
+_QUERY_SYNTAX = re.compile(r'\[[?*\d\]-]|\[[^\]]*$|^[^\[]*\]|\([^)]*$|["`|]|\w\.\.\w|\w\.$')
+
+
+class Tree(Settings):
+    def __init__(self, data: Any, path: str) -> None:
+        enforce_shape(data, path)
+        super().__init__(data)
+        self.path = path
+
+    def get(self, key: str) -> Any:
+        if isinstance(self.data, dict) and key in self.data:
+            return self.data[key]
+        if _NAMES.fullmatch(key):
+            return _follow(self.data, key.split("."))
+        try:
+            query = _compile(key)
+        except ValueError as error:
+            raise Absent(str(error)) from None
+        if query is None:
+            return _follow_dotted(self.data, key)
+        from ira_dsl.checkers.settings.queries import run_query
+
+        return run_query(query, self.data, f"{key} in {self.path}")
+
+    def entries(self) -> Iterator[tuple[str, Any]]:
+        if not isinstance(self.data, dict):
+            yield "@", self.data
+            return
+        for name, value in self.data.items():
+            if isinstance(value, dict) and value:
+                yield from self._nested_entries(_step(name), value)
+            else:
+                yield name, value
+
+    def _nested_entries(self, prefix: str, values: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+        for name, value in values.items():
+            key = f"{prefix}.{_step(name)}"
+            if isinstance(value, dict) and value:
+                yield from self._nested_entries(key, value)
+            elif key in self.data:
+                yield f"@.{key}", value
+            else:
+                yield key, value
+
+
+def validate_key(key: str) -> None:
+    if not _NAMES.fullmatch(key):
+        _compile(key)
+
+
+@lru_cache(maxsize=256)
+def _compile(key: str) -> Any:
+    """Return the query, or None for a plain key such as `qt-max-volume`. Raises `ValueError`."""
+    if _LANGUAGE_BLOCK.match(key):
+        return None
+    from ira_dsl.checkers.settings.queries import NotAQuery, parse_query
+
+    try:
+        return parse_query(key)
+    except NotAQuery as error:
+        if _QUERY_SYNTAX.search(key):
+            raise ValueError(
+                f"{show(key)} is not JMESPath ({error}); put a name with unusual characters in double quotes"
+            ) from None
+        return None
+
+
+def _step(name: str) -> str:
+    return name if name.isascii() and name.isidentifier() else json.dumps(name, ensure_ascii=False)
+
+
+def _follow(value: Any, names: list[str]) -> Any:
+    for name in names:
+        value = value.get(name, MISSING) if isinstance(value, dict) else MISSING
+    return value
+
+
+def _follow_dotted(value: Any, key: str) -> Any:
+    """Follow names that JMESPath would want quoted, as in `default-image.width` or `[python].editor.tabSize`."""
+    while isinstance(value, dict) and key not in value:
+        dots = [index for index, char in enumerate(key) if char == "."]
+        dot = next((index for index in reversed(dots) if key[:index] in value), None)
+        if dot is None:
+            return MISSING
+        value, key = value[key[:dot]], key[dot + 1 :]
+    return _follow(value, [key])
