@@ -1,5 +1,5 @@
 """Files and folders of any kind: what is there, and whether it still means what it did."""
 
-from ira_dsl.checkers.files import paths, unchanged
+from ira_dsl.checkers.files import limits, paths, unchanged
 
-__all__ = ["paths", "unchanged"]
+__all__ = ["limits", "paths", "unchanged"]

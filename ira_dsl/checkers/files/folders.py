@@ -2,11 +2,11 @@
 
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
 from typing import Any
 
 from ira_dsl.checkers.display import literal, show
 from ira_dsl.checkers.files.compare import SQLITE_MAGIC, differences, read_whole
+from ira_dsl.checkers.files.patterns import Pattern
 from ira_dsl.checkers.formats import Difference
 from ira_dsl.checkers.state import State
 from ira_dsl.checkers.values import TargetPath
@@ -36,42 +36,18 @@ LITTER = (
 _JOURNALS = ("wal", "shm", "journal")
 
 
-class _Pattern:
-    """As in `.gitignore`: a bare name matches at any depth, and a folder covers what is in it."""
-
-    def __init__(self, text: str, state: State, folder: str) -> None:
-        anchored = "/" in text.rstrip("/")
-        if text.startswith(("/", "~/")):
-            inside = posixpath.relpath(state.absolute(text), folder)
-            if inside.startswith("../") or inside in (".", ".."):
-                raise Unknown(f"cannot ignore {literal(text)}: it is not inside {folder}")
-            text = inside
-        parts = [part for part in text.split("/") if part not in ("", ".")]
-        if not parts:
-            raise Unknown(f"cannot ignore {literal(text)} in a folder: write a name or a pattern")
-        self._parts = parts if anchored else ["**", *parts]
-
-    def covers(self, name: str) -> bool:
-        names = name.split("/")
-        reached = {0}
-        for part in self._parts:
-            if part == "**":
-                reached = set(range(min(reached), len(names) + 1))
-            else:
-                reached = {at + 1 for at in reached if at < len(names) and _fits(names[at], part)}
-            if not reached:
-                return False
-        return True
-
-
-def _fits(name: str, pattern: str) -> bool:
-    return name == pattern or fnmatchcase(name, pattern)
+def _pattern(text: str, state: State, folder: str) -> Pattern:
+    whole = text.startswith(("/", "~/"))
+    try:
+        return Pattern(f"./{posixpath.relpath(state.absolute(text), folder)}" if whole else text)
+    except ValueError as error:
+        raise Unknown(f"cannot ignore {literal(text)} in {folder}: {error}") from None
 
 
 def folder_differences(old: State, new: State, path: str, ignore: Sequence[str] = ()) -> Iterator[Difference]:
     """Yield what came or went, and only then read the files whose bytes differ."""
     folder = TargetPath(new.absolute(path), new.home)
-    patterns = [_Pattern(text, new, folder) for text in (*ignore, *LITTER)]
+    patterns = [_pattern(text, new, folder) for text in (*ignore, *LITTER)]
     was, now = (state.facts("tree", folder)["entries"] for state in (old, new))
     holders = {posixpath.dirname(name) for name in (*was, *now)}
     rewritten: dict[str, None] = {}

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PIL import Image, ImageOps, features
+from PIL import Image, ImageOps, UnidentifiedImageError, features
 
 from ira_dsl.checkers.images.kinds import ImageFormat
 from ira_dsl.checkers.images.limits import FRAMES, PIXELS, PIXELS_IN_PASSES
@@ -29,7 +29,7 @@ def _opened(data: bytes, kind: ImageFormat, name: str) -> Iterator[Image.Image]:
         yield opened
     except (Image.DecompressionBombError, MemoryError, OverflowError):
         raise PIXELS.exceeded(name) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise Absent(f"{name} is a broken {kind} image: its header cannot be read") from None
     except _DAMAGE as error:
         raise Absent(f"{name} is a broken {kind} image: {error}") from None

@@ -1,4 +1,4 @@
-"""How alike two pictures are. The worst part decides, since an average hides a wrong word on a white slide."""
+"""How alike two pictures are. The worst part decides: an average hides a wrong word on a white slide."""
 
 import numpy as np
 from PIL import Image, ImageChops, ImageFilter
