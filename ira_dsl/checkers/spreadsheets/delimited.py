@@ -1,0 +1,66 @@
+"""CSV and its kin: one sheet of text with no types."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from ira_dsl.checkers.spreadsheets.grid import Budget, Grid, Row, Style
+from ira_dsl.checkers.spreadsheets.model import StoredBook, StoredSheet
+from ira_dsl.checkers.state import Content
+from ira_dsl.checkers.values import Untyped
+from ira_dsl.outcomes import Absent
+
+SEPARATORS = "\t;,|"
+SAMPLE_ROWS = 50
+SAMPLE_CHARACTERS = 65_536
+
+_DECLARED = re.compile(r"sep=(.)\r?\n")
+_PLAIN = Style()
+
+
+def read_delimited(content: Content) -> StoredBook:
+    text = _decode(content)
+    declared = _DECLARED.match(text)
+    if declared:
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = "\t" if content.suffix == ".tsv" else _separator(text[:SAMPLE_CHARACTERS])
+    grid = Grid(_rows(text, separator, content.path), (), _PLAIN)
+    return StoredBook("csv", [StoredSheet(content.name.rpartition(".")[0], grid)], {})
+
+
+def _decode(content: Content) -> str:
+    try:
+        text = content.data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise Absent(f"{content.path} is not UTF-8 text (see byte {error.start})") from None
+    if "\0" in text:
+        raise Absent(f"{content.path} is not text")
+    return text
+
+
+def _separator(sample: str) -> str:
+    """Choose the one that splits most rows alike. `csv.Sniffer` is misled by a title or a single column."""
+
+    def agreement(separator: str) -> tuple[int, int]:
+        rows = islice(csv.reader(io.StringIO(sample, newline=""), delimiter=separator), SAMPLE_ROWS)
+        widths = Counter(len(row) for row in rows if row)
+        split = [(count, width) for width, count in widths.items() if width > 1]
+        count, _ = max(split, default=(0, 0))
+        # A comma is the default, so another separator must earn its place in half of the rows.
+        return (count, 1) if count * 2 >= widths.total() and count else (0, separator == ",")
+
+    return max(SEPARATORS, key=agreement)
+
+
+def _rows(text: str, separator: str, path: str) -> Iterator[Row]:
+    budget = Budget(path)
+    try:
+        for index, fields in enumerate(csv.reader(io.StringIO(text, newline=""), delimiter=separator)):
+            budget.spend(len(fields) + 1)
+            yield Row(index, index, [Untyped(field) if field else None for field in fields], ())
+    except (csv.Error, ValueError) as error:
+        raise Absent(f"{path} is not a table: {error}") from None

@@ -1,0 +1,1 @@
+"""Formulas in A1 notation: reading, moving and, for conditions and validation, evaluating them."""

@@ -1,0 +1,44 @@
+"""OpenDocument's addresses and formulas, rewritten in A1 notation."""
+
+import re
+
+from ira_dsl.checkers.spreadsheets.references import Area, parse_area, qualified
+
+_QUOTED = r"'(?:[^']|'')*'"
+_CORNER = rf"\$?({_QUOTED}|[^.:\s']*)\.([$\w#!]+)"
+_RANGE = re.compile(rf"{_CORNER}(?::(?:{_CORNER}|([$\w]+)))?")
+_PIECE = re.compile(rf'"(?:[^"]|"")*"?|\[((?:{_QUOTED}|[^\[\]\'])*)\]|[;|~{{}}]')
+_NAMESPACE = re.compile(r"^(?:of|oooc|msoxl):")
+
+
+def _parts(match: re.Match[str]) -> tuple[str | None, str]:
+    sheet = match[1][1:-1].replace("''", "'") if match[1].startswith("'") else match[1]
+    last = match[4] or match[5]
+    if match[3] and match[3] != match[1]:  # A range across sheets has no shorter spelling.
+        last = f"{match[3]}!{last}"
+    return sheet or None, match[2] if last in (None, match[2]) else f"{match[2]}:{last}"
+
+
+def areas_in(addresses: str | None) -> list[tuple[str | None, Area]]:
+    """Read a list such as `Costs.A2:Costs.A11 Costs.C1`."""
+    return [(sheet, parse_area(cells)) for sheet, cells in map(_parts, _RANGE.finditer(addresses or ""))]
+
+
+def references(addresses: str | None) -> str:
+    parts = map(_parts, _RANGE.finditer(addresses or ""))
+    return ",".join(qualified(sheet, cells) if sheet else cells for sheet, cells in parts)
+
+
+def a1_formula(formula: str) -> str:
+    """Rewrite `of:=SUM([.A1:.A3];2)` as `SUM(A1:A3,2)`."""
+
+    def rewrite(piece: re.Match[str]) -> str:
+        if piece[1] is not None:
+            return references(piece[1]) if _RANGE.fullmatch(piece[1]) else piece[0]
+        return {";": ",", "~": ",", "|": ";"}.get(piece[0], piece[0])
+
+    return _PIECE.sub(rewrite, without_namespace(formula).removeprefix("="))
+
+
+def without_namespace(formula: str) -> str:
+    return _NAMESPACE.sub("", formula)

@@ -1,0 +1,1 @@
+"""Reading Office Open XML workbooks."""

@@ -1,0 +1,40 @@
+"""Attributes and text as SpreadsheetML spells them."""
+
+import re
+
+from ira_dsl.checkers.office.package import Element
+from ira_dsl.checkers.spreadsheets.references import Area, parse_area
+
+_ESCAPE = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
+
+
+def flag(element: Element | None, name: str = "val", *, default: bool = False) -> bool:
+    value = None if element is None else element.get(name)
+    return default if value is None else value in ("1", "true")
+
+
+def child_value(element: Element, path: str) -> str | None:
+    child = element.find(path)
+    return None if child is None else child.get("val")
+
+
+def local_name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def relationship_id(element: Element) -> str:
+    """Its namespace differs between strict and transitional files."""
+    return next((str(value) for name, value in element.items() if name.endswith("}id")), "")
+
+
+def areas_of(text: str | None) -> tuple[Area, ...]:
+    return tuple(map(parse_area, (text or "").split()))
+
+
+def unescaped(text: str) -> str:
+    """Decode `_x000D_`, which stands for a UTF-16 unit that XML cannot hold."""
+    if "_x" not in text:
+        return text
+    return _ESCAPE.sub(
+        lambda units: bytes.fromhex(re.sub("[_x]", "", units[0])).decode("utf-16-be", "replace"), text
+    )

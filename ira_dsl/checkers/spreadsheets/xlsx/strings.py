@@ -1,0 +1,54 @@
+"""Text in cells, and the table that cells share it through."""
+
+from collections.abc import Iterator
+
+from ira_dsl.checkers.office.package import Element, Package
+from ira_dsl.checkers.spreadsheets.grid import Budget, RichText
+from ira_dsl.checkers.spreadsheets.streaming import Stream
+from ira_dsl.checkers.spreadsheets.xlsx.attributes import unescaped
+from ira_dsl.checkers.spreadsheets.xlsx.styles import Styles
+from ira_dsl.outcomes import NoValue
+
+# A run with properties of its own takes none of these from its cell.
+_PLAIN = dict.fromkeys(("bold", "italic", "underline", "strike"), False)
+
+
+def read_text(holder: Element, styles: Styles) -> str | RichText:
+    """Read an `si`, an `is` or a comment's `text`, leaving out phonetic guides."""
+    if len(holder) == 1 and (only := holder[0]).tag.endswith("}t"):
+        return unescaped(only.text or "")
+    runs = [(holder.findtext("{*}t") or "", None)]
+    runs += [(run.findtext("{*}t") or "", run.find("{*}rPr")) for run in holder.iterchildren("{*}r")]
+    text = unescaped("".join(part for part, _ in runs))
+    parts = tuple({} if font is None else _PLAIN | styles.font(font) for part, font in runs if part.strip())
+    return RichText(text, parts) if any(parts) else text
+
+
+class SharedStrings:
+    """Read only as far as the highest index that a cell has asked for."""
+
+    def __init__(self, package: Package, workbook: str, styles: Styles) -> None:
+        parts = [part for part in package.related(workbook, "sharedStrings") if part in package]
+        self._unread: Iterator[Element] = iter(Stream(package, parts[0], "{*}si") if parts else ())
+        self._styles, self._budget = styles, Budget(package.path)
+        self._problem: NoValue | None = None
+        self._read: list[str | RichText] = []
+
+    def get(self, index: int) -> str | RichText:
+        if index >= len(self._read):
+            self._read_to(index)
+        return self._read[index]
+
+    def _read_to(self, index: int) -> None:
+        if self._problem:
+            raise self._problem.with_traceback(None)
+        try:
+            for item in self._unread:
+                self._budget.spend(1)
+                self._read.append(read_text(item, self._styles))
+                if len(self._read) > index:
+                    return
+        except NoValue as problem:
+            self._problem = problem
+            raise
+        raise ValueError(f"there is no shared string {index}")
