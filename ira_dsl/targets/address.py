@@ -3,12 +3,12 @@
 import os
 import posixpath
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 from ira_dsl.outcomes import UsageError
 from ira_dsl.targets.base import DEFAULT_HOME, Target
 
-DEFAULT_TIMEOUT = 20.0
+DEFAULT_TIMEOUT = 15.0
 
 _FORMS = "local, ssh://[user@]host[:port], osworld://host:port, a folder, a snapshot or a trace"
 
@@ -35,29 +35,25 @@ def open_target(
     if address == "local":
         from ira_dsl.targets.local import LocalTarget
 
-        return LocalTarget(home)
+        return LocalTarget(home, timeout)
     if not isinstance(address, str) or "://" not in address:
         return _open_path(address, home)
     scheme, user, host, port = _split(address)
     if scheme == "ssh":
-        from ira_dsl.targets.ssh import open_ssh
+        from ira_dsl.targets.ssh.host_keys import HostKeyPolicy
+        from ira_dsl.targets.ssh.target import SSHTarget
 
-        return open_ssh(
-            host,
-            user=user,
-            port=port,
-            home=home,
-            identity=None if identity is None else Path(identity),
-            known_hosts=None if known_hosts is None else Path(known_hosts),
-            host_key=host_key,
-            accept_new_host_key=accept_new_host_key,
-            timeout=timeout,
-        )
+        policy = HostKeyPolicy(_expanded(known_hosts), host_key, accept_new_host_key)
+        return SSHTarget(host, user, port, _expanded(identity), policy, home, timeout)
     if user is not None or port is None:
         raise UsageError(f"{address} is not of the form osworld://host:port")
     from ira_dsl.targets.osworld import OSWorldTarget
 
     return OSWorldTarget(host, port, home, timeout)
+
+
+def _expanded(path: PathName | None) -> Path | None:
+    return None if path is None else Path(os.path.expanduser(path))
 
 
 def _checked_home(home: str | None) -> str | None:
@@ -94,6 +90,9 @@ def _split(address: str) -> tuple[str, str | None, str, int | None]:
         raise UsageError("a password does not belong in the target's address; put it in IRA_SSH_PASSWORD")
     if not parts.hostname or port == 0 or parts.path.strip("/") or parts.query or parts.fragment:
         raise UsageError(f"the address must name a host and nothing after its port; a target is {_FORMS}")
-    # `hostname` is in lower case, and the aliases in ~/.ssh/config are not.
-    host = parts.netloc.rpartition("@")[2].lstrip("[")[: len(parts.hostname)]
-    return parts.scheme, unquote(parts.username) if parts.username else None, host, port
+    return parts.scheme, unquote(parts.username) if parts.username else None, host_of(parts), port
+
+
+def host_of(parts: SplitResult) -> str:
+    """Return `hostname` as it was spelled: the aliases in ~/.ssh/config depend on letter case."""
+    return parts.netloc.rpartition("@")[2].lstrip("[")[: len(parts.hostname or "")]

@@ -33,7 +33,7 @@ class FolderTarget(Target):
 
 def gather_files(root: Root, requests: Sequence[Request]) -> list[Observation]:
     """Answer file requests in this process."""
-    answered = dict(answers(requests, Files(root, probe_limits()), _refuse_live))
+    answered = dict(answers(requests, Files(root, probe_limits()).answer, _refuse_live))
     return [
         Observation(facts, blob, cast(Problem | None, problem), message)
         for _, (facts, blob, problem, message) in sorted(answered.items())

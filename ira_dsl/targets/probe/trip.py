@@ -2,7 +2,6 @@
 
 from typing import Any, Callable, Dict, Iterator, List, Optional, Sequence, Tuple
 
-from .files import Files
 from .reply import Refusal, Reply
 
 Asked = Tuple[str, Sequence[str]]
@@ -12,7 +11,8 @@ Answer = Tuple[Dict[str, Any], Optional[bytes], Optional[str], str]
 """The fields of an observation: facts, blob, problem and message."""
 
 # `read` is first, so that `hash` and `stat` of its path describe the same bytes.
-_FILE_KINDS = ("read", "hash", "stat", "glob", "tree")
+_FILE_KINDS = ("read", "stat", "hash", "glob", "tree")
+SLOW_FILE_KINDS = ("hash", "glob", "tree")
 # The screen as the agent left it; then pending writes reach the disk; input, which changes things, is last.
 _ORDER = ("screenshot", "settle", "unsaved", *_FILE_KINDS, "any other", "input")
 
@@ -23,12 +23,12 @@ def in_order(requests: Sequence[Asked]) -> List[int]:
 
 
 def answers(
-    requests: Sequence[Asked], files: Files, observe_live: Callable[..., Reply]
+    requests: Sequence[Asked], observe_file: Callable[..., Reply], observe_live: Callable[..., Reply]
 ) -> Iterator[Tuple[int, Answer]]:
     """Yield each request's index with its answer."""
     for index in in_order(requests):
         kind, args = requests[index]
-        yield index, answer_of(files.answer if kind in _FILE_KINDS else observe_live, kind, *args)
+        yield index, answer_of(observe_file if kind in _FILE_KINDS else observe_live, kind, *args)
 
 
 def answer_of(handler: Callable[..., Reply], *args: str) -> Answer:

@@ -1,0 +1,1 @@
+"""The SSH target. Only this package imports paramiko."""
