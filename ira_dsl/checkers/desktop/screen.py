@@ -1,4 +1,4 @@
-"""The screen's windows, and the processes behind them."""
+"""The screen, its windows, and the processes behind them."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -6,7 +6,14 @@ from typing import Annotated
 from ira_dsl.checkers.declare import Doc, builtin, record
 from ira_dsl.checkers.desktop.live import ask
 from ira_dsl.checkers.display import show
+from ira_dsl.checkers.images.picture import Image
 from ira_dsl.checkers.state import State
+
+
+@builtin("screenshot().width == 1280", live=True)
+def screenshot(state: State) -> Image:
+    """The whole screen."""
+    return Image(ask(state, "screenshot").blob or b"", "the screen")
 
 
 @record("window", '[w for w in windows() if w.app == "libreoffice-calc"][0]', live=True)

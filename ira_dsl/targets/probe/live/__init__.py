@@ -1,4 +1,5 @@
 """Evidence that only a running machine has.
 
-Each request kind is a module here with `observe(*args: str) -> Reply`.
+Each request kind is a module here with `observe(*args: str) -> Reply`. Modules that start with an
+underscore serve those.
 """
