@@ -1,1 +1,49 @@
-"""Judge whether a GUI agent really finished a desktop task."""
+"""Judge whether a GUI agent really finished a desktop task.
+
+Names are imported on first use, so that a command or a test run pays only for what it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ira_dsl.version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from ira_dsl.api.recordings import capture as capture
+    from ira_dsl.api.recordings import replay as replay
+    from ira_dsl.api.recordings import snapshot as snapshot
+    from ira_dsl.api.rules import Rules as Rules
+    from ira_dsl.api.rules import load as load
+    from ira_dsl.api.rules import loads as loads
+    from ira_dsl.api.targets import connect as connect
+    from ira_dsl.compiler.diagnostics import Diagnostic as Diagnostic
+    from ira_dsl.compiler.diagnostics import RuleFileError as RuleFileError
+    from ira_dsl.engine.inspection import Baseline as Baseline
+    from ira_dsl.engine.result import CheckResult as CheckResult
+    from ira_dsl.engine.result import Result as Result
+    from ira_dsl.outcomes import Absent as Absent
+    from ira_dsl.outcomes import Unknown as Unknown
+    from ira_dsl.outcomes import UsageError as UsageError
+    from ira_dsl.targets.base import Target as Target
+
+_EXPORTS = {
+    "api.recordings": ("capture", "replay", "snapshot"),
+    "api.rules": ("Rules", "load", "loads"),
+    "api.targets": ("connect",),
+    "compiler.diagnostics": ("Diagnostic", "RuleFileError"),
+    "engine.inspection": ("Baseline",),
+    "engine.result": ("CheckResult", "Result"),
+    "outcomes": ("Absent", "Unknown", "UsageError"),
+    "targets.base": ("Target",),
+}
+_MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'ira_dsl' has no attribute {name!r}")
+    return getattr(import_module(f"ira_dsl.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(_MODULES)

@@ -63,6 +63,7 @@ class Builtin(NamedTuple):
     example: str
     live: bool
     internal: bool
+    field: bool
     validate: Callable[[Mapping[str, Any]], None] | None
 
 
@@ -83,19 +84,21 @@ def builtin(
     name: str | None = None,
     live: bool = False,
     internal: bool = False,
+    field: bool = False,
     validate: Callable[[Mapping[str, Any]], None] | None = None,
 ) -> Callable[[Function], Function]:
     """Declare a function of the language. Its docstring is its documentation.
 
     A first parameter called `state` is given the `State`, and marks the function as reading the target.
-    `name` is the function's own less a trailing underscore; `text.upper` declares a method of text.
+    `name` is the function's own less a trailing underscore; `text.upper` declares a method of text,
+    or with `field` a field.
     `live` says that the example needs a running desktop. `internal` keeps a function that serves rule
     libraries out of prompts. `validate` sees the constant arguments by name and raises `ValueError`.
     """
 
     def register(function: Function) -> Function:
         spelled = name or function.__name__.rstrip("_")
-        BUILTINS[spelled] = Builtin(spelled, function, example, live, internal, validate)
+        BUILTINS[spelled] = Builtin(spelled, function, example, live, internal, field, validate)
         return function
 
     return register

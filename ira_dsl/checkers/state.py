@@ -50,7 +50,8 @@ class State:
         self.unsaved_from_memory = False
         self.observations: dict[Request, Observation] = {}
         self.wanted: dict[Request, None] = {}
-        self._contents: dict[str, Content] = {}
+        self.touched: dict[Request, None] = {}
+        self.contents: dict[str, Content] = {}
 
     @property
     def before(self) -> "State":
@@ -74,12 +75,13 @@ class State:
 
     def want(self, *requests: Request) -> None:
         for request in requests:
+            self.touched[request] = None
             if request not in self.observations:
                 self.wanted[request] = None
 
     def observe(self, request: Request) -> Observation:
+        self.want(request)
         if request not in self.observations:
-            self.want(request)
             raise Pending
         return self.observations[request].checked()
 
@@ -93,7 +95,7 @@ class State:
         ]
         for request in stale:
             del self.observations[request]
-            self._contents.pop(request.args[0], None)
+            self.contents.pop(request.args[0], None)
         self.want(*stale)
 
     def want_file(self, path: str) -> None:
@@ -101,12 +103,13 @@ class State:
 
     def read(self, path: str) -> Content:
         path = self.absolute(path)
-        if path not in self._contents:
-            sources = self._sources(path)
-            self.want(*sources)
+        sources = self._sources(path)
+        self.want(*sources)
+        if path not in self.contents or sources[-1] not in self.observations:
             blobs = (self.observe(source).blob for source in sources)
-            self._contents[path] = Content(path, next((blob for blob in blobs if blob is not None), b""))
-        return self._contents[path]
+            data = next((blob for blob in blobs if blob is not None), b"")
+            self.contents.setdefault(path, Content(path, data))
+        return self.contents[path]
 
     def _sources(self, path: str) -> list[Request]:
         """`unsaved` has a blob only where the running application holds changes, and then it wins."""

@@ -1,0 +1,1 @@
+"""Syntax trees to checked rules: types, diagnostics, libraries and lint."""

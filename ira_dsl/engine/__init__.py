@@ -1,0 +1,1 @@
+"""Gathers evidence, evaluates rules on it, scores them and keeps the trace."""

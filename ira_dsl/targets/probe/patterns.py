@@ -36,12 +36,13 @@ class Search:
     def paths(self) -> List[str]:
         found: Set[str] = set()
         for pattern in self._without_braces():
-            found |= self._matches([part for part in pattern.split("/") if part])
+            matches = self._matches([part for part in pattern.split("/") if part])
+            found.update(path for path in matches if not pattern.endswith("/") or self._exists(path + "/"))
             self._budgets["paths"].allow(len(found), self._pattern)
         return sorted(found)
 
     def _without_braces(self) -> Iterator[str]:
-        ahead = [self._pattern]
+        ahead, spellings = [self._pattern], 1
         while ahead:
             pattern = ahead.pop()
             braces = _ALTERNATIVES.search(pattern)
@@ -49,7 +50,8 @@ class Search:
                 yield pattern
                 continue
             options = braces.group(1).split(",")
-            self._count(len(options))
+            spellings += len(options) - 1
+            self._budgets["paths"].allow(spellings, self._pattern)
             ahead += [pattern[: braces.start()] + option + pattern[braces.end() :] for option in options]
 
     def _matches(self, parts: List[str]) -> Set[str]:
@@ -68,7 +70,7 @@ class Search:
             return [path] if self._exists(path) else []
         for spelling, plain in _BRACKET_SPELLINGS.items():
             part = part.replace(spelling, plain)
-        return self._listed(folder, lambda entry: _is_match(entry.name, part))
+        return self._listed(folder, lambda entry: name_matches(entry.name, part))
 
     def _folders_from(self, top: str) -> Iterator[str]:
         """As in bash, `**` enters neither hidden folders nor links."""
@@ -111,7 +113,7 @@ def _unless_missing(path: str, error: OSError) -> None:
         raise obstacle(path, error)
 
 
-def _is_match(name: str, part: str) -> bool:
+def name_matches(name: str, part: str) -> bool:
     return (part.startswith(".") or not name.startswith(".")) and fnmatchcase(name, part)
 
 

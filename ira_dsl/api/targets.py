@@ -1,0 +1,33 @@
+"""Targets as callers give them: already open, or by address."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TypeAlias
+
+from ira_dsl.targets.address import open_target
+from ira_dsl.targets.base import Target
+
+PathName: TypeAlias = str | os.PathLike[str]
+TargetLike: TypeAlias = Target | PathName
+
+connect = open_target
+
+
+@contextmanager
+def opened(target: TargetLike) -> Iterator[Target]:
+    """A target that the caller opened stays open."""
+    if isinstance(target, Target):
+        yield target
+    else:
+        with open_target(target) as own:
+            yield own
+
+
+@contextmanager
+def opened_if_given(target: TargetLike | None) -> Iterator[Target | None]:
+    if target is None:
+        yield None
+    else:
+        with opened(target) as each:
+            yield each

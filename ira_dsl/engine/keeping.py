@@ -1,0 +1,50 @@
+"""Gathers whole files and folders for a snapshot, whatever rules will be asked of it."""
+
+import posixpath
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from ira_dsl.checkers.state import State
+from ira_dsl.engine.inspection import Inspection
+from ira_dsl.evidence import Request
+from ira_dsl.outcomes import NoValue
+
+_DATABASE_COMPANIONS = ("-wal", "-journal")
+
+
+def _matches(state: State, pattern: str) -> Iterable[str]:
+    folder, last = posixpath.split(pattern := state.absolute(pattern))
+    if last == "*":
+        state.want(Request("glob", (f"{folder}/.*",)))  # With this, the folder's listing is complete.
+    if pattern.endswith(("/**", "/**/*")):
+        pattern = pattern.rpartition("/**")[0] or "/"
+    state.want(Request("stat", (pattern,)))
+    paths: list[str] = state.observe(Request("glob", (pattern,))).facts["paths"]
+    return paths
+
+
+def _want_folders_whole(state: State) -> None:
+    """`unchanged` reads a folder's files only once they differ, and by then the first ones are gone."""
+    for request, seen in list(state.observations.items()):
+        if request.kind == "tree" and seen.problem is None:
+            for name, entry in seen.facts["entries"].items():
+                path = posixpath.join(request.args[0], name)
+                state.want(Request("stat", (path,)))
+                if entry["kind"] == "file":
+                    state.want_file(path)
+        elif request.kind == "read" and seen.blob and seen.blob.startswith(b"SQLite format 3"):
+            state.want(*(Request("read", (request.args[0] + suffix,)) for suffix in _DATABASE_COMPANIONS))
+
+
+def keep(patterns: Sequence[str], inspection: Inspection) -> None:
+    """Fetch what the patterns match, and all that is inside the folders that were looked at."""
+    state = inspection.state
+    while True:
+        for pattern in patterns:
+            with suppress(NoValue):
+                for path in _matches(state, pattern):
+                    state.want_file(path)
+                    state.want(Request("tree", (path,)))
+        _want_folders_whole(state)
+        if not inspection.gather():
+            return

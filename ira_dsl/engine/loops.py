@@ -1,0 +1,117 @@
+"""Comprehensions, `all` and `any`."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ira_dsl.checkers.core.operators import described
+from ira_dsl.checkers.values import is_list
+from ira_dsl.compiler.terms import Clause, Pattern, Term, Variable, variables_in
+from ira_dsl.engine.run import Run, attempt, worse
+from ira_dsl.outcomes import Absent, NoValue, Pending
+
+
+def _bind(pattern: Pattern, value: Any, run: Run) -> None:
+    if isinstance(pattern, Variable):
+        run.variables[pattern] = value
+    elif (is_list(value) or isinstance(value, str)) and len(value) == len(pattern):
+        for part, item in zip(pattern, value, strict=True):
+            _bind(part, item, run)
+    else:
+        raise Absent(f"{described(value)} cannot be taken apart into {len(pattern)}")
+
+
+def _look_ahead(term: Term, position: int, run: Run) -> None:
+    """Ask for what the rest of a loop will read whatever its items are, to save a round trip."""
+    later: Sequence[Clause] = term.data[position:]
+    for clause in later:
+        for variable in variables_in(clause.pattern):
+            run.variables.pop(variable, None)
+    for part in (*(clause.term for clause in later[1:]), term.children[0]):
+        attempt(part.code, run)
+
+
+def bindings(term: Term, run: Run, position: int = 0) -> Iterator[NoValue | None]:
+    """Bind the variables for each element in turn, and yield None; or yield why that cannot be done."""
+    clauses: Sequence[Clause] = term.data
+    pattern, source = clauses[position]
+    is_last = position + 1 == len(clauses)
+    value = attempt(source.code, run)
+    if isinstance(value, Pending) or run.exhaustive:
+        _look_ahead(term, position, run)
+    if isinstance(value, NoValue):
+        yield value
+        return
+    for item in value if pattern is not None else [None] * value:
+        run.spend()
+        try:
+            if pattern is not None:
+                _bind(pattern, item, run)
+        except Absent as absent:
+            yield absent
+            continue
+        if is_last:
+            yield None
+        else:
+            yield from bindings(term, run, position + 1)
+
+
+def collect(term: Term, run: Run) -> list[Any]:
+    element, items, failure = term.children[0].code, [], None
+    # An `all` whose value is merely listed or filtered on decides no check, so it may be empty.
+    was_inside, run.inside_all = run.inside_all, True
+    counts = run.alls_finished, run.leaves_tested
+    for problem in bindings(term, run):
+        item = problem or attempt(element, run)
+        if isinstance(item, NoValue):
+            failure = worse(failure, item)
+            continue
+        items.append(item)
+        if type(item) in (str, list):
+            run.spend(len(item) >> 4)  # What a rule keeps in memory comes out of its budget.
+    run.inside_all = was_inside
+    run.alls_finished, run.leaves_tested = counts
+    if failure:
+        raise failure
+    return items
+
+
+def truths(items: Term, run: Run, *, for_all: bool) -> Iterator[bool | NoValue]:
+    """Yield the truth of each element of an `all` or `any`, with its variables bound."""
+    if items.kind != "comprehension":
+        listed = items.code(run)
+        run.leaves_tested += len(listed)
+        yield from listed
+        return
+    element, inside = items.children[0].code, run.inside_all or for_all
+    run.inside_all = True
+    for problem in bindings(items, run):
+        run.inside_all, finished = inside, run.alls_finished
+        truth = problem or attempt(element, run)
+        # An element that is itself an `all` counts only by what that one tested.
+        run.leaves_tested += run.alls_finished == finished
+        yield truth
+        run.inside_all = True
+
+
+def quantify(term: Term, run: Run) -> bool:
+    """An element that settles the result wins, wherever it stands; then unknown, then absent."""
+    for_all, was_inside, tested = term.kind == "all", run.inside_all, run.leaves_tested
+    failure, settled = None, False
+    try:
+        for truth in truths(term.children[0], run, for_all=for_all):
+            if isinstance(truth, NoValue):
+                failure = worse(failure, truth)
+            elif truth is not for_all:
+                settled = True
+                if not run.exhaustive:
+                    break
+    finally:
+        run.inside_all = was_inside
+        run.alls_finished += for_all
+    if settled and not (run.exhaustive and isinstance(failure, Pending)):
+        return not for_all
+    if failure:
+        raise failure
+    if for_all and not was_inside and run.leaves_tested == tested:
+        raise Absent(f"there was nothing to test in `{term.text}`")
+    return for_all

@@ -1,0 +1,157 @@
+"""Says why a condition has the truth value it has: what was found, where, and what was expected."""
+
+from itertools import islice, takewhile
+from operator import eq
+from typing import Any
+
+from ira_dsl.checkers.core.sets import Distinct
+from ira_dsl.checkers.declare import RECORDS
+from ira_dsl.checkers.display import SHOWN_CHARACTERS, show
+from ira_dsl.checkers.values import equal, is_list
+from ira_dsl.compiler.terms import Term
+from ira_dsl.engine.evaluate import bind_arguments, in_state
+from ira_dsl.engine.loops import bindings, truths
+from ira_dsl.engine.run import Run, attempt
+from ira_dsl.outcomes import NoValue
+
+_NAMED_REASONS = 3
+_EXPECTED = {
+    "==": "",
+    "!=": "anything else",
+    "<": "less than ",
+    "<=": "at most ",
+    ">": "more than ",
+    ">=": "at least ",
+}
+_NEGATED = {
+    "==": "!=",
+    "!=": "==",
+    "<": ">=",
+    "<=": ">",
+    ">": "<=",
+    ">=": "<",
+    "in": "not in",
+    "not in": "in",
+}
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def explain(term: Term, run: Run, truth: bool = False) -> str:
+    """`term` has just been found to be `truth`, and the opposite was wanted."""
+    match term.kind, term.role:
+        case ("and" | "or", _):
+            guilty = (child for child in term.children if attempt(child.code, run) is truth)
+            reasons = [explain(child, run, truth) for child in islice(guilty, _NAMED_REASONS)]
+            return "; ".join(dict.fromkeys(reasons))
+        case ("apply", "not"):
+            return explain(term.children[0], run, not truth)
+        case ("let", _):
+            return explain(term.data.body, run, truth)
+        case ("rule", _) if term.data.body.source is term.source:
+            bind_arguments(term, run)
+            return explain(term.data.body, run, truth)
+        case ("conditional", _):
+            return explain(term.children[1 if term.children[0].code(run) else 2], run, truth)
+        case ("before", _):
+            reason = in_state(run.state.before, lambda run: explain(term.children[0], run, truth), run)
+            return f"at first, {reason}"
+        case ("all" | "any", _) if term.children[0].kind == "comprehension":
+            return _quantifier(term, run, truth)
+        case ("apply", "compare"):
+            return _comparison(term, run, truth)
+        case ("apply", "finding"):
+            detail = term.children[0].code(run).detail
+            return f"{detail}, and the opposite was expected" if truth else str(detail)
+        case ("apply", "builtin" | "method") | ("rule", _):
+            inputs = [child for child in term.children if child.reads or child.free]
+            found = "".join(f"; {_found(child, run)}" for child in inputs[:2] if child.kind != "lambda")
+            return f"`{term.text}` is {truth}{found}"
+    return f"{_found(term.unconverted(), run)}, expected {not truth}"
+
+
+def _quantifier(term: Term, run: Run, truth: bool) -> str:
+    items, reason, count, total = term.children[0], "", 0, 0
+    for each in truths(items, run, for_all=True):
+        total += 1
+        count += each is truth
+        if each is truth and not reason:
+            reason = explain(items.children[0], run, truth)
+    if total == 0:
+        return f"there was nothing to test in `{term.text}`"
+    if total == 1:
+        return reason
+    if (term.kind == "all") is truth:
+        return f"{'all' if truth else 'none'} of {total} {'hold' if truth else 'holds'}; the first: {reason}"
+    return f"{reason} ({count} of {total} {'differs' if count == 1 else 'differ'})"
+
+
+def _is_named(value: Any) -> bool:
+    return type(value) in RECORDS and any("__str__" in vars(cls) for cls in type(value).__mro__[:-1])
+
+
+def _subject(term: Term, run: Run) -> str:
+    """Name what a term reads: `D7.text` where it is a record's field, else the rule's own words."""
+    term = term.unconverted()
+    if term.role == "field" and _is_named(owner := attempt(term.children[0].code, run)):
+        return f"{show(owner)}: {term.data.name}"
+    if term.kind == "variable":
+        return f"`{term.text}`"
+    known = sorted((each.name, run.variables[each]) for each in term.free if each in run.variables)
+    where = ", ".join(f"{name} = {show(value)}" for name, value in known[:_NAMED_REASONS])
+    return f"`{term.text}`" + (f" with {where}" if where else "")
+
+
+def _found(term: Term, run: Run) -> str:
+    value = attempt(term.unconverted().code, run)
+    return f"{_subject(term, run)} " + ("has no value" if isinstance(value, NoValue) else f"is {show(value)}")
+
+
+def _comparison(term: Term, run: Run, truth: bool) -> str:
+    symbol = _NEGATED[term.data.name] if truth else term.data.name
+    left, right = (child.unconverted() for child in term.children)
+    if symbol in ("in", "not in"):
+        wanted = "without" if symbol == "not in" else "with"
+        if right.kind != "constant":
+            return f"{_found(right, run)}, expected one {wanted} {show(left.code(run))}"
+        return (
+            f"{_found(left, run)}, expected {'none' if symbol == 'not in' else 'one'} of {show(right.data)}"
+        )
+    if left.kind == "constant" or (left.kind == "before" and right.kind != "constant"):
+        left, right, symbol = right, left, _MIRRORED.get(symbol, symbol)
+    found, expected = left.code(run), right.code(run)
+    if symbol == "==" and (detail := _first_difference(left, found, expected, run)):
+        return detail
+    return f"{_found(left, run)}, expected {_EXPECTED[symbol]}{'' if symbol == '!=' else show(expected)}"
+
+
+def _first_difference(term: Term, found: Any, expected: Any, run: Run) -> str | None:
+    if isinstance(found, str) and isinstance(expected, str):
+        start = sum(takewhile(bool, map(eq, found, expected))) - SHOWN_CHARACTERS // 4
+        if max(len(found), len(expected)) > SHOWN_CHARACTERS and start > 0:
+            return f"{_subject(term, run)} has …{show(found[start:])}, expected …{show(expected[start:])}"
+    if not is_list(found) or not is_list(expected):
+        return None
+    if isinstance(found, Distinct) or isinstance(expected, Distinct):
+        found, expected = Distinct(found), Distinct(expected)
+        extra, missing = [x for x in found if x not in expected], [x for x in expected if x not in found]
+        parts = [
+            f"{verb} {show(items)}" for verb, items in (("lacks", missing), ("also has", extra)) if items
+        ]
+        return f"{_subject(term, run)} {' and '.join(parts)}"
+    if len(found) != len(expected):
+        wanted = f"{len(expected)}, {show(expected)}"
+        return f"{_subject(term, run)} has {len(found)} items, {show(found)}; expected {wanted}"
+    differing = [at for at, pair in enumerate(zip(found, expected, strict=True)) if not equal(*pair)]
+    first, share = (
+        differing[0],
+        f"({len(differing)} of {len(found)} {'differs' if len(differing) == 1 else 'differ'})",
+    )
+    return f"{_item(term, first, run)} is {show(found[first])}, expected {show(expected[first])} {share}"
+
+
+def _item(term: Term, position: int, run: Run) -> str:
+    source = term.data.body if term.kind == "let" else term
+    if source.kind != "comprehension":
+        return f"item {position} of {_subject(term, run)}"
+    next(islice(bindings(source, run), position, None))
+    return _subject(source.children[0], run)
