@@ -50,7 +50,8 @@ def recalculated(content: Content, extension: str) -> Content:
 
 def _write_profile(profile: Path) -> None:
     items = "".join(
-        f'<item oor:path="/org.openoffice.Office.{path}"><prop oor:name="{name}"><value>{value}</value></prop></item>'
+        f'<item oor:path="/org.openoffice.Office.{path}">'
+        f'<prop oor:name="{name}"><value>{value}</value></prop></item>'
         for path, name, value in _SETTINGS
     )
     (profile / "user").mkdir(parents=True)

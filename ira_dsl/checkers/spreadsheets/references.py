@@ -66,6 +66,19 @@ class Area(NamedTuple):
     def covers(self, other: "Area") -> bool:
         return self.holds(other.top, other.left) and self.holds(other.bottom, other.right)
 
+    def without(self, hole: "Area") -> list["Area"]:
+        top, left = max(self.top, hole.top), max(self.left, hole.left)
+        bottom, right = min(self.bottom, hole.bottom), min(self.right, hole.right)
+        if top > bottom or left > right:
+            return [self]
+        around = (
+            self._replace(bottom=top - 1),
+            Area(top, self.left, bottom, left - 1),
+            Area(top, right + 1, bottom, self.right),
+            self._replace(top=bottom + 1),
+        )
+        return [area for area in around if area.size]
+
 
 EVERYWHERE = Area(0, 0, ROWS - 1, COLUMNS - 1)
 

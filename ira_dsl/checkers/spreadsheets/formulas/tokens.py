@@ -1,7 +1,7 @@
 """A formula's words, and the rewritings that need no more than those."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ira_dsl.checkers.spreadsheets.references import (
@@ -15,13 +15,14 @@ from ira_dsl.checkers.spreadsheets.references import (
 )
 
 _SHEET = r"(?:'(?:[^']|'')+'|[\w.]+)!"
-_CELL = r"\$?[A-Z]{1,3}\$?[0-9]{1,7}"
+_COLUMN, _ROW = r"\$?[A-Z]{1,3}", r"\$?[0-9]{1,7}"
+_CELL = _COLUMN + _ROW
 _TOKEN = re.compile(
     rf"""
       (?P<text>"(?:[^"]|"")*"?)
     | (?P<error>\#(?:N/A|[A-Z/0_]+[!?]))
     | (?P<reference>(?:{_SHEET})?
-        (?:{_CELL}(?::(?:{_SHEET})?{_CELL})? | \$?[A-Z]{{1,3}}:\$?[A-Z]{{1,3}} | \$?[0-9]{{1,7}}:\$?[0-9]{{1,7}})
+        (?:{_CELL}(?::(?:{_SHEET})?{_CELL})? | {_COLUMN}:{_COLUMN} | {_ROW}:{_ROW})
         (?![\w(.!\[]))
     | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:E[+-]?[0-9]+)?)
     | (?P<function>[\w.]+)\(
@@ -55,6 +56,16 @@ def split_reference(text: str) -> tuple[str | None, str]:
     return split_sheet(first[0])[0], text[first.end() :].replace(first[0], "")
 
 
+def with_references(formula: str, rewrite: Callable[[str | None, str], tuple[str | None, str]]) -> str:
+    """Pass the sheet and the cells of each reference through `rewrite`."""
+
+    def rewritten(reference: str) -> str:
+        sheet, cells = split_reference(reference)
+        return reference if "!" in cells else _on(*rewrite(sheet, cells))
+
+    return "".join(rewritten(text) if kind == "reference" else text for kind, text in tokenize(formula))
+
+
 def moved(formula: str, rows: int, columns: int) -> str:
     """Rewrite a formula as filling it `rows` down and `columns` to the right would."""
 
@@ -65,23 +76,19 @@ def moved(formula: str, rows: int, columns: int) -> str:
             return str((int(coordinate[2]) - 1 + rows) % ROWS + 1)
         return column_letters((column_index(coordinate[2]) + columns) % COLUMNS)
 
-    def rewrite(token: Token) -> str:
-        sheet, cells = split_reference(token.text)
-        return token.text if "!" in cells else _on(sheet, _COORDINATE.sub(move, cells))
-
-    return "".join(rewrite(token) if token.kind == "reference" else token.text for token in tokenize(formula))
+    return with_references(formula, lambda sheet, cells: (sheet, _COORDINATE.sub(move, cells)))
 
 
-def canonical(formula: str, renamed: Mapping[str, str] | None = None) -> str:
-    """Spell a formula in one way, whichever application saved it. `renamed` maps old sheet names to new."""
-    text = "".join(_canonical(token, renamed or {}) for token in tokenize(formula))
+def canonical(formula: str) -> str:
+    """Spell a formula in one way, whichever application saved it."""
+    text = "".join(map(_canonical, tokenize(formula)))
     return _TRUTH_CALL.sub(lambda match: match[1] or match[2], text)
 
 
-def _canonical(token: Token, renamed: Mapping[str, str]) -> str:
+def _canonical(token: Token) -> str:
     if token.kind == "reference":
         sheet, cells = split_reference(token.text)
-        return _on(renamed.get(sheet, sheet) if sheet else None, _whole_lines(cells.upper()))
+        return _on(sheet, _whole_lines(cells.upper()))
     if token.kind == "function":
         return _VENDOR.sub("", token.text.upper())
     if token.kind == "number":

@@ -54,7 +54,9 @@ def _locale(style: Attributes) -> str:
 
 
 def _section(style: Element) -> str:
-    pieces = [_piece(child, style.tag.endswith("percentage-style")) for child in style.iterchildren("{*}*")]
+    pieces = [
+        _piece(child, str(style.tag).endswith("percentage-style")) for child in style.iterchildren("{*}*")
+    ]
     if attributes(style).get("truncate-on-overflow") == "false":
         first = next((place for place, piece in enumerate(pieces) if piece[:1] in ("h", "m", "s")), None)
         if first is not None:
@@ -64,7 +66,7 @@ def _section(style: Element) -> str:
 
 
 def _piece(element: Element, percentage: bool) -> str:
-    name, own = element.tag.rpartition("}")[2], attributes(element)
+    name, own = str(element.tag).rpartition("}")[2], attributes(element)
     if name in _LETTERS:
         letters = _LETTERS[name][own.get("style") == "long"]
         decimals = _run("0", own, "decimal-places")

@@ -61,7 +61,7 @@ class RowReader:
                 self._begin(self._stream.root)
 
     def _begin(self, root: Element) -> None:
-        namespace = root.tag[: root.tag.find("}") + 1]
+        namespace = "".join(str(root.tag).rpartition("}")[:2])
         self._tags = (f"{namespace}v", f"{namespace}f", f"{namespace}is")
         styles = self._tables.styles
         for declared in root.iterfind("{*}cols/{*}col"):

@@ -15,9 +15,9 @@ _PLAIN = dict.fromkeys(("bold", "italic", "underline", "strike"), False)
 
 def read_text(holder: Element, styles: Styles) -> str | RichText:
     """Read an `si`, an `is` or a comment's `text`, leaving out phonetic guides."""
-    if len(holder) == 1 and (only := holder[0]).tag.endswith("}t"):
+    if len(holder) == 1 and str((only := holder[0]).tag).endswith("}t"):
         return unescaped(only.text or "")
-    runs = [(holder.findtext("{*}t") or "", None)]
+    runs: list[tuple[str, Element | None]] = [(holder.findtext("{*}t") or "", None)]
     runs += [(run.findtext("{*}t") or "", run.find("{*}rPr")) for run in holder.iterchildren("{*}r")]
     text = unescaped("".join(part for part, _ in runs))
     parts = tuple({} if font is None else _PLAIN | styles.font(font) for part, font in runs if part.strip())

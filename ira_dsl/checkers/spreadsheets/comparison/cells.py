@@ -1,0 +1,185 @@
+"""Differences in cells: what they hold, how they look, and whether they are hidden."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ira_dsl.checkers.display import SHOWN_CHARACTERS, literal, printable, show
+from ira_dsl.checkers.formats import Difference
+from ira_dsl.checkers.spreadsheets.book import stored_formula
+from ira_dsl.checkers.spreadsheets.comparison.contents import Change, blank_changes, look_changes, same_value
+from ira_dsl.checkers.spreadsheets.comparison.pair import SHEET, Pair
+from ira_dsl.checkers.spreadsheets.comparison.rows import Band, bands
+from ira_dsl.checkers.spreadsheets.comparison.selectors import STYLE_PROPERTIES
+from ira_dsl.checkers.spreadsheets.formulas.tokens import canonical, moved
+from ira_dsl.checkers.spreadsheets.grid import Boxed, Row, Stored, Style
+from ira_dsl.checkers.spreadsheets.model import Position
+from ira_dsl.checkers.spreadsheets.references import EVERYWHERE, Area, address
+from ira_dsl.checkers.spreadsheets.sheets import Sheet
+
+# Some applications have no more columns than this, and cut the format of a whole row off there.
+_COMMON_COLUMNS = 1024
+
+
+class CellComparison:
+    def __init__(self, pair: Pair) -> None:
+        self._pair, self._ignored = pair, pair.ignored
+        self._old, self._new = pair.old.stored.grid, pair.new.stored.grid
+        self._in_place = all(each.is_in_place for each in (pair, *pair.others.values()))
+        self._tails: dict[tuple[Style | None, Style | None], list[tuple[int, int, Change]]] = {}
+        self._merges = pair.new.stored.layout.merges
+
+    def __iter__(self) -> Iterator[Difference]:
+        for band in bands(self._pair):
+            old, new = band.old, band.new
+            if old.hidden != new.hidden:
+                yield from self._hidden_rows(band)
+            movable = not self._in_place or band.source != band.top
+            if (
+                movable
+                or old.values != new.values
+                or old.styles != new.styles
+                or old.formulas != new.formulas
+            ):
+                yield from self._cells(band)
+            yield from self._beyond_cells(band)
+        yield from self._hidden_columns()
+
+    def _width(self, band: Band) -> int:
+        return max(self._pair.column(len(band.old.values)), len(band.new.values))
+
+    def _cells(self, band: Band) -> Iterator[Difference]:
+        old, new, inserted = band.old, band.new, self._ignored.inserted
+        source = -1
+        for column in range(self._width(band)):
+            if column in inserted:
+                continue
+            source += 1
+            was, now = _stored(old, source), _stored(new, column)
+            before, after = self._old.style(old, source), self._new.style(new, column)
+            calculated = (old.formulas and source in old.formulas) or (
+                new.formulas and column in new.formulas
+            )
+            if was == now and before == after and not calculated:
+                continue
+            area = Area(band.top, column, band.bottom, column)
+            if (was != now or calculated) and not self._ignored.hides("value", area):
+                yield from self._content(band, (band.source, source), area)
+            changes = list(look_changes(before, after, was, now, self._pair.new.book.epoch))
+            if changes and band.source != band.top:  # Sorting may take formats along, or leave them.
+                stayed = self._old.style(self._old.row(band.top), source)
+                changes = [change for change in changes if getattr(stayed, change[0]) != change[2]]
+            for change in changes:
+                yield from self._look(area, change)
+
+    def _content(self, band: Band, source: Position, area: Area) -> Iterator[Difference]:
+        """Equal formulas are equal content: their results follow from cells that are compared themselves."""
+        pair, position = self._pair, (area.top, area.left)
+        before, after = _formula(band.old, source), _formula(band.new, position)
+        if before and after and self._same_formula(before, after, band.top - band.source):
+            return
+        was = pair.old.book.plain(pair.old.stored, band.old, source)
+        now = pair.new.book.plain(pair.new.stored, band.new, position)
+        kept = same_value(was, now)
+        if kept and (not (before or after) or self._ignored.hides("formula", area)):
+            return
+        cell = f"{SHEET}.cell({literal(address(*position))})"
+        new = pair.new.at(*position)
+        test = (
+            f"{cell}.formula == {literal(new.formula)}" if kept else f"{cell}.value == {literal(new.value)}"
+        )
+        message = (
+            f"{pair.at(area)} was {_described(pair.old, source)}, is now {_described(pair.new, position)}"
+        )
+        yield pair.difference(message, "formula" if kept else "value", area, test)
+
+    def _same_formula(self, before: str, after: str, rows: int) -> bool:
+        if before == after and self._in_place and not rows:
+            return True
+        expected = self._pair.formula(before)
+        return canonical(moved(expected, rows, 0) if rows else expected) == canonical(after)
+
+    def _beyond_cells(self, band: Band) -> Iterator[Difference]:
+        rests = band.old.rest, band.new.rest
+        if rests not in self._tails:
+            self._tails[rests] = list(self._column_changes(*rests))
+        for left, right, change in self._tails[rests]:
+            if (start := max(left, self._width(band))) <= right:
+                yield from self._look(Area(band.top, start, band.bottom, right), change)
+
+    def _column_changes(
+        self, old_rest: Style | None, new_rest: Style | None
+    ) -> Iterator[tuple[int, int, Change]]:
+        styles = {
+            self._pair.column(at): (
+                old_rest or self._old.column(at).style,
+                new_rest or self._new.column(self._pair.column(at)).style,
+            )
+            for at in range(_COMMON_COLUMNS)
+        }
+        edges = [at for at in styles if styles[at] != styles.get(at - 1)]
+        for left, end in pairwise([*edges, _COMMON_COLUMNS]):
+            yield from ((left, end - 1, change) for change in blank_changes(*styles[left]))
+
+    def _look(self, area: Area, change: Change) -> Iterator[Difference]:
+        field, before, after = change
+        name = STYLE_PROPERTIES[field]
+        left = self._ignored.left_of(name, area)
+        if left is None or self._is_merged_away(left, field):
+            return
+        cell = f"{SHEET}.cell({literal(address(left.top, left.left))})"
+        readable = field != "rotation" and not isinstance(after, list)
+        test = f"{cell}.{field} == {literal(after)}" if readable else ""
+        message = (
+            f"the {field.replace('_', ' ')} of {self._pair.at(left)} was {show(before)}, is now {show(after)}"
+        )
+        yield self._pair.difference(message, name, left, test)
+
+    def _is_merged_away(self, area: Area, field: str) -> bool:
+        """Only the first cell of a merged range shows, and saving shares its borders out anew."""
+        merge = next((merge for merge in self._merges if merge.covers(area)), None)
+        return merge is not None and (field == "borders" or merge[:2] != area[:2])
+
+    def _hidden_rows(self, band: Band) -> Iterator[Difference]:
+        area = EVERYWHERE._replace(top=band.top, bottom=band.bottom)
+        filters = (sheet.stored.layout.filter for sheet in (self._pair.old, self._pair.new))
+        filtered = any(
+            each and each.top < band.top and self._ignored.hides("filter", each) for each in filters
+        )
+        if band.top < self._new.extent[0] and not filtered and not self._ignored.hides("hidden", area):
+            state, test = ("hidden", "in") if band.new.hidden else ("shown", "not in")
+            message = f"the rows {self._pair.at(area)} are now {state}"
+            yield self._pair.difference(message, "hidden", area, f"{band.top + 1} {test} {SHEET}.hidden_rows")
+
+    def _hidden_columns(self) -> Iterator[Difference]:
+        for source in range(self._old.extent[1]):
+            column = self._pair.column(source)
+            area, hidden = EVERYWHERE._replace(left=column, right=column), self._new.column(column).hidden
+            below = (
+                area._replace(top=self._pair.new.header_row.row)
+                if hidden != self._old.column(source).hidden
+                else None
+            )
+            if below and not self._ignored.hides("hidden", below):
+                message = f"the column {self._pair.at(area)} is now {'hidden' if hidden else 'shown'}"
+                test = f"{SHEET}.hidden_columns == {literal(self._pair.new.hidden_columns)}"
+                yield self._pair.difference(message, "hidden", area, test)
+
+
+def _stored(row: Row, column: int) -> Stored:
+    return row.values[column] if column < len(row.values) else None
+
+
+def _formula(row: Row, position: Position) -> str | None:
+    """LibreOffice saves a truth value or an error as a formula that gives it."""
+    formula = stored_formula(row, position)
+    constant = formula in ("TRUE()", "FALSE()") or (formula and _stored(row, position[1]) == Boxed(formula))
+    return None if constant else formula
+
+
+def _described(sheet: Sheet, position: Position) -> str:
+    cell = sheet.at(*position)
+    return (
+        printable(cell.formula[:SHOWN_CHARACTERS])
+        if cell.formula
+        else ("empty" if cell.value is None else show(cell.value))
+    )
