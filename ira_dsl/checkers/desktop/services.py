@@ -28,7 +28,7 @@ def settle(state: State, path: str, seconds: float) -> bool:
 
 
 @builtin(
-    'dbus_property("org.freedesktop.DBus", "/", "org.freedesktop.DBus", "Interfaces") != []',
+    'dbus_property("org.a11y.Bus", "/org/a11y/bus", "org.a11y.Status", "ScreenReaderEnabled") == False',
     live=True,
     internal=True,
 )

@@ -37,6 +37,10 @@ def get_pid(bus_name: str) -> Call:
     return Call(*_DAEMON, "GetConnectionUnixProcessID", "s", (bus_name,))
 
 
+def has_owner(bus_name: str) -> Call:
+    return Call(*_DAEMON, "NameHasOwner", "s", (bus_name,))
+
+
 def _socket_of(address: str) -> str:
     """Only a socket of this machine is ever opened, whatever the address names."""
     for choice in address.split(";"):

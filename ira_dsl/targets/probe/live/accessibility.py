@@ -9,7 +9,7 @@ from typing import Any, Dict, List, Optional
 from ..reply import Refusal, Reply
 from . import _proc
 from ._atspi import ACCESSIBLE, MOST_ELEMENTS, Node, Walk
-from ._dbus import Bus, BusError, NoReply, get_pid, session_bus
+from ._dbus import Bus, BusError, NoReply, get_pid, has_owner, session_bus
 from ._dbus_wire import Call
 from ._login import Environment, login
 from ._x11 import Display
@@ -27,7 +27,8 @@ def observe() -> Reply:
     display = Display(environment)
     try:
         bus = Bus(_bus_address(environment, display))
-        registered = bus.call(_GET_APPLICATIONS)
+        # The first application that has a tree starts the registry.
+        registered = bus.call(_GET_APPLICATIONS) if bus.call(has_owner(_GET_APPLICATIONS.destination)) else []
         return {"applications": _applications(bus, registered, list(application_windows(display)))}, None
     except (OSError, BusError, NoReply):
         raise Refusal(

@@ -1,4 +1,4 @@
-"""The tabs of a browser with a DevTools port: `pages`, each with `url`, `title`, and `content` or a `problem`."""
+"""A browser's tabs, through DevTools: `pages`, each with `url`, `title`, and `content` or a `problem`."""
 
 import http.client
 import json

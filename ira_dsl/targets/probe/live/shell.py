@@ -19,6 +19,14 @@ MOST_OUTPUT = 4 << 20
 
 _POLL = 0.01
 
+# The sandbox stops gsettings from writing, but it exits with 0 all the same. This bash function owns up.
+_HONEST_GSETTINGS = {
+    "BASH_FUNC_gsettings%%": """() {
+        case $1 in set | reset*) echo "gsettings: settings are read-only here" >&2; return 1;; esac
+        command gsettings "$@"
+    }"""
+}
+
 
 def observe(command: str) -> Reply:
     _sandbox.require_sandbox()
@@ -36,7 +44,8 @@ def observe(command: str) -> Reply:
 
 def _environment(scratch: str) -> Environment:
     """The desktop's variables give programs the user's settings. dconf needs a runtime folder to write in."""
-    return {**desktop_variables(), **plain_variables(), "TMPDIR": scratch, "XDG_RUNTIME_DIR": scratch}
+    writable = {"TMPDIR": scratch, "XDG_RUNTIME_DIR": scratch}
+    return {**desktop_variables(), **plain_variables(), **writable, **_HONEST_GSETTINGS}
 
 
 def _start(command: str, environment: Environment, scratch: str) -> "subprocess.Popen[bytes]":

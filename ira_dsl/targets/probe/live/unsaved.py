@@ -1,4 +1,4 @@
-"""A document as LibreOffice holds it. Facts: `open` and `modified`. There is a blob only if it is modified."""
+"""A document as LibreOffice holds it. Facts: `open` and `modified`. Only a modified one has a blob."""
 
 from ..reply import Reply
 from ._office import look_up
