@@ -128,7 +128,7 @@ class Styles:
         return ""
 
     def elements(self, *names: StyleName) -> list[Element]:
-        """Return the styles that apply, the weakest first: the first family's default, then each of `names`."""
+        """Return the styles that apply, the weakest first: the first family's default, then `names`."""
         family = "graphic" if names[0][0] == "presentation" else names[0][0]
         default = [self._common[family, None]] if (family, None) in self._common else []
         return default + [style for name in names for style in reversed(self.chain(*name))]

@@ -41,7 +41,7 @@ class TextFormat:
     caps: Annotated[Caps | None, Doc("A capitals effect.", "run.caps == None")] = None
     hidden: Annotated[bool, Doc("Hidden text is in no `.text` but its run's.", "not run.hidden")] = False
     link: Annotated[str | None, Doc("Where its hyperlink leads.", "run.link == None")] = None
-    field: Annotated[Field | None, Doc("What fills it in; `page` on slides too.", "run.field == None")] = None
+    field: Annotated[Field | None, Doc("What fills it in.", "run.field == None")] = None
 
     @property
     def marks_spaces(self) -> bool:
@@ -145,7 +145,8 @@ class Paragraph(ParagraphFormat):
     """A paragraph, with its formatting as the reader sees it."""
 
     text: Annotated[str, Doc("As typed; a line break is `\\n`.", 'paragraph.text.startswith("The")')]
-    page_breaks: Annotated[int, Doc("Forced before or within it.", "paragraph.page_breaks == 0")] = 0
+    page_breaks: Annotated[int, Doc("Forced just before it.", "paragraph.page_breaks == 0")] = 0
+    section: Annotated[str, Doc("The last heading before it.", 'paragraph.section == "Summary"')] = ""
 
     def __init__(self, spans: Iterable[Span], format: ParagraphFormat, place: str = "") -> None:
         """`place` names it in messages. Its owner may set it later, before `runs` is read."""

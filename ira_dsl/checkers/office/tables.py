@@ -50,6 +50,15 @@ class Table:
 
     rows: Annotated[list[list[TableCell]], Doc("Each a list of cells.", "len(table.rows) == 3")]
     place: str = field(default="the table", compare=False)
+    above: Annotated[str, Doc("In a document, the last text before it.", 'table.above == "Costs"')] = field(
+        default="", compare=False
+    )
+    below: Annotated[str, Doc("The first text after it.", 'table.below == "See the logo."')] = field(
+        default="", compare=False
+    )
+    section: Annotated[str, Doc("The last heading before it.", 'table.section == "Costs"')] = field(
+        default="", compare=False
+    )
 
     def __str__(self) -> str:
         return self.place

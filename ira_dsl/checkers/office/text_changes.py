@@ -1,10 +1,11 @@
 """What changed between two versions of some paragraphs, wherever an application split their runs."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from functools import lru_cache
-from itertools import accumulate, groupby
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from ira_dsl.checkers.display import show
@@ -101,19 +102,17 @@ def _wording_changes(old: Paragraph, new: Paragraph, kept: list[tuple[int, int, 
 
 
 def _format_changes(old: Paragraph, new: Paragraph, kept: list[tuple[int, int, int]]) -> Iterator[Change]:
-    text = compared_text(old)
-    formats, other_formats = (
-        [format for piece, format in _compared_spans(each) for _ in piece] for each in (old, new)
-    )
-    if not kept and formats and other_formats:
+    text, spans, other_spans = compared_text(old), _compared_spans(old), _compared_spans(new)
+    ends, other_ends = (list(accumulate(len(piece) for piece, _ in each)) for each in (spans, other_spans))
+    if not kept and spans and other_spans:
         # Text that was typed over takes the format of what it replaces.
         kept = [(0, 0, 1)]
     for start, other_start, size in kept:
-        both = zip(
-            formats[start : start + size], other_formats[other_start : other_start + size], strict=True
-        )
-        for (was, now), group in groupby(both):
-            passage = text[start : start + sum(1 for _ in group)]
+        stop, shift = start + size, other_start - start
+        while start < stop:
+            index, other = bisect_right(ends, start), bisect_right(other_ends, start + shift)
+            was, now = spans[index][1], other_spans[other][1]
+            passage = text[start : min(stop, ends[index], other_ends[other] - shift)]
             for name in _differing(was, now):
                 if name in _SEEN_ON_SPACES or not passage.isspace():
                     yield Change(name, old, new, getattr(was, name), getattr(now, name), start, passage)

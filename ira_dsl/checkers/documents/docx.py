@@ -1,0 +1,185 @@
+"""Reading a docx file: its stories, their blocks, and its sections."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+
+from ira_dsl.checkers.documents import docx_drawings
+from ira_dsl.checkers.documents.docx_pages import page_styles
+from ira_dsl.checkers.documents.docx_properties import W, related_part, value_of, word_part
+from ira_dsl.checkers.documents.docx_styles import Resolved, TablePosition, WordStyles
+from ira_dsl.checkers.documents.docx_tables import TableReader, children
+from ira_dsl.checkers.documents.docx_text import REMOVED, InlineReader
+from ira_dsl.checkers.documents.model import Budget, Document
+from ira_dsl.checkers.documents.parts import Aside, Block, Drawing, paragraphs_in
+from ira_dsl.checkers.office.attachments import Attachments
+from ira_dsl.checkers.office.package import Element, Package, Relationship
+from ira_dsl.checkers.office.runs import Paragraph, Span
+from ira_dsl.outcomes import Absent, Unknown
+
+_PARAGRAPH, _PROPERTIES, _SECTION = f"{W}p", f"{W}pPr", f"{W}sectPr"
+_TRACKED = (*REMOVED, f"{W}ins", f"{W}moveTo", f"{W}rPrChange", f"{W}pPrChange")
+_NOTES = {f"{W}{kind}Reference": kind for kind in ("footnote", "endnote", "comment")}
+_SAME_PAGE = ("continuous", "nextColumn")
+
+
+def read_docx(package: Package) -> Document:
+    main = next(iter(package.related("", "officeDocument")), "word/document.xml")
+    root = word_part(package, main)
+    body = root.find(f"{W}body")
+    if body is None:
+        raise Absent(f"{package.path} is not a text document")
+    if body.find(f"{W}altChunk") is not None:
+        raise Unknown(
+            f"{package.path} keeps some of its text in an embedded file, which is not read", "target"
+        )
+    return _File(package, main, body).read()
+
+
+class _File:
+    """What the stories of one file share."""
+
+    def __init__(self, package: Package, main: str, body: Element) -> None:
+        self.package, self._main, self._body = package, main, body
+        self.styles = WordStyles(package, main)
+        self.document = Document(package.path)
+        self.attachments = Attachments(package)
+        self.budget = Budget(package.path)
+        self._relationships: dict[str, dict[str, Relationship]] = {}
+        self._margins: dict[str, Aside] = {}
+        self.document.tracked_changes = next(body.iter(*_TRACKED), None) is not None
+        marks = body.iter(*REMOVED) if self.document.tracked_changes else ()
+        self.removed_marks = {each for mark in marks for each in mark.iterancestors(_PROPERTIES)}
+        """The properties of paragraphs whose end was deleted, and which therefore join the next."""
+        self._sections = [
+            each for each in body.iter(_SECTION) if next(each.iterancestors(_SECTION), None) is None
+        ]
+        self.page_ends = {
+            section.getparent()
+            for section, following in pairwise(self._sections)
+            if value_of(following, "type") not in _SAME_PAGE
+        }
+        """The properties of paragraphs after which a section starts a new page."""
+
+    def read(self) -> Document:
+        body = _Story(self, self._main, is_body=True).read(self._body)
+        self.document.blocks, self.document.drawings = list(body.blocks), list(body.drawings)
+        self.document.page_styles = page_styles(self.package, self._main, self._sections, self._header)
+        return self.document
+
+    def relationships(self, part: str) -> dict[str, Relationship]:
+        if part not in self._relationships:
+            self._relationships[part] = self.package.relationships(part)
+        return self._relationships[part]
+
+    def _header(self, reference: str) -> Aside:
+        related = self.relationships(self._main).get(reference)
+        if related is None or related.target not in self.package:
+            return Aside()
+        if related.target not in self._margins:
+            story = _Story(self, related.target)
+            self._margins[related.target] = story.read(word_part(self.package, related.target))
+        return self._margins[related.target]
+
+    @cached_property
+    def _notes(self) -> dict[tuple[str, str | None], tuple[str, Element]]:
+        return {
+            (kind, note.get(f"{W}id")): (found[0], note)
+            for kind in _NOTES.values()
+            if (found := related_part(self.package, self._main, f"{kind}s"))
+            for note in found[1].iterchildren(W + kind)
+        }
+
+    def add_note(self, reference: Element, anchor: Paragraph) -> None:
+        kind = _NOTES[str(reference.tag)]
+        if found := self._notes.pop((kind, reference.get(f"{W}id")), None):
+            note = _Story(self, found[0]).read(found[1])
+            note.author, note.anchor = found[1].get(f"{W}author", ""), anchor
+            (self.document.comments if kind == "comment" else self.document.footnotes).append(note)
+
+
+class _Story:
+    """Reads one flow of text: the body, or a header, note or text box."""
+
+    def __init__(self, file: _File, part: str, *, is_body: bool = False) -> None:
+        self._file, self._part, self._is_body = file, part, is_body
+        self._inline = InlineReader(file.styles, file.relationships(part))
+        self._tables = TableReader(file.styles, file.budget, self._cell)
+        self._drawings: list[Drawing] = []
+        self._boxed: list[Block] = []
+        self._breaks = 0
+        """Page breaks that were read, and that the next paragraph will get."""
+
+    def read(self, container: Element) -> Aside:
+        blocks = list(self._blocks(container, None))
+        if self._breaks:
+            blocks.append(self._paragraph([], self._file.styles.paragraph(None, None)))
+        return Aside(blocks + self._boxed, self._drawings)
+
+    def _cell(self, cell: Element, position: TablePosition) -> list[Paragraph]:
+        return list(paragraphs_in(self._blocks(cell, position)))
+
+    def _blocks(self, container: Element, position: TablePosition | None) -> Iterator[Block]:
+        inline, file, joining = self._inline, self._file, False
+        for element in children(container, _PARAGRAPH, f"{W}tbl"):
+            if element.tag != _PARAGRAPH:
+                if (table := self._tables.read(element)).rows:
+                    yield table
+                continue
+            properties = next(element.iterchildren(_PROPERTIES), None)
+            resolved = file.styles.paragraph(properties, position)
+            if not joining:
+                inline.start_paragraph()
+            inline.read(element, resolved)
+            joining = (
+                properties in file.removed_marks and next(element.itersiblings(_PARAGRAPH), None) is not None
+            )
+            if not joining:
+                yield from self._finish(resolved)
+                self._breaks += properties in file.page_ends
+
+    def _finish(self, resolved: Resolved) -> list[Paragraph]:
+        """Text on both sides of a page break is two paragraphs, as LibreOffice has it."""
+        inline = self._inline
+        if resolved.breaks_page and not self._breaks and self._file.budget.paragraphs:
+            self._breaks = 1
+        paragraphs: list[Paragraph] = []
+        start = 0
+        for end in inline.breaks:
+            if end > start or (not paragraphs and end == len(inline.spans)):
+                paragraphs.append(self._paragraph(inline.spans[start:end], resolved))
+            start, self._breaks = end, self._breaks + 1
+        if start < len(inline.spans) or not paragraphs:
+            paragraphs.append(self._paragraph(inline.spans[start:], resolved))
+        if inline.in_contents:
+            self._file.document.contents += paragraphs
+        for element in inline.anchored:
+            self._attach(element, paragraphs[0])
+        return paragraphs
+
+    def _paragraph(self, spans: list[Span], resolved: Resolved) -> Paragraph:
+        self._file.budget.add_paragraph()
+        paragraph = Paragraph(spans, resolved.format)
+        if self._breaks:
+            paragraph.page_breaks, self._breaks = self._breaks, 0
+        return paragraph
+
+    def _attach(self, element: Element, anchor: Paragraph) -> None:
+        file = self._file
+        if element.tag in _NOTES:
+            file.add_note(element, anchor)
+            return
+        element = docx_drawings.chosen(element)
+        found = list(docx_drawings.drawings(element, file.attachments, file.relationships(self._part)))
+        for container in docx_drawings.text_boxes(element):
+            box = _Story(file, self._part, is_body=self._is_body).read(container)
+            box.anchor = anchor
+            found += box.drawings
+            if not self._is_body:
+                self._boxed += box.blocks
+            elif box.text:
+                file.document.text_boxes.append(box)
+        for drawing in found:
+            drawing.paragraph = anchor
+        file.budget.add_drawings(len(found))
+        self._drawings += found

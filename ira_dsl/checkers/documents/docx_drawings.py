@@ -1,0 +1,77 @@
+"""Pictures, shapes and embedded objects in a docx file, whether DrawingML or the older VML."""
+
+import re
+from collections.abc import Iterator
+
+from ira_dsl.checkers.documents.docx_properties import W, number
+from ira_dsl.checkers.documents.docx_text import ALTERNATIVES
+from ira_dsl.checkers.documents.parts import Drawing
+from ira_dsl.checkers.office.attachments import Attachments
+from ira_dsl.checkers.office.odf_styles import attributes, length
+from ira_dsl.checkers.office.package import Element, Relationship
+from ira_dsl.checkers.office.runs import ZERO
+from ira_dsl.checkers.values import Length
+
+_EMU_PER_POINT = 12_700
+_TEXT_BOX = f"{W}txbxContent"
+_CSS = re.compile(r"([a-z-]{1,40}):([^;]*)")
+
+
+def chosen(element: Element) -> Element:
+    """The same drawing may be stored twice, for newer and for older readers."""
+    return next(element.iterfind("*/*"), element) if element.tag == ALTERNATIVES else element
+
+
+def _own(element: Element, *tags: str) -> Iterator[Element]:
+    """Yield descendants with one of these names, but none from within a text box."""
+    for child in element.iterchildren("{*}*"):
+        if str(child.tag).rpartition("}")[2] in tags:
+            yield child
+        elif child.tag != _TEXT_BOX:
+            yield from _own(child, *tags)
+
+
+def text_boxes(element: Element) -> Iterator[Element]:
+    return _own(element, "txbxContent")
+
+
+def _points(text: str | None) -> Length:
+    return Length(number(text) / _EMU_PER_POINT)
+
+
+def _outline(element: Element) -> Drawing:
+    frame = next(element.iterchildren("{*}inline", "{*}anchor"), None)
+    if frame is not None:
+        extent = attributes(frame.find("{*}extent"))
+        drawing = Drawing(
+            "shape", _points(extent.get("cx")), _points(extent.get("cy")), str(frame.tag).endswith("inline")
+        )
+        drawing.description = attributes(frame.find("{*}docPr")).get("descr", "")
+        drawing.offset = tuple(_points(each.text) for each in frame.iterfind("*/{*}posOffset"))
+        return drawing
+    shape = next((each for each in element.iterchildren("{*}*") if each.get("style")), element)
+    css = dict(_CSS.findall(shape.get("style", "")))
+    width, height = (length(css.get(side)) or ZERO for side in ("width", "height"))
+    return Drawing("shape", width, height, "absolute" not in css.get("position", ""), shape.get("alt", ""))
+
+
+def drawings(
+    element: Element, files: Attachments, relationships: dict[str, Relationship]
+) -> Iterator[Drawing]:
+    """A group gives one drawing for each of its pictures."""
+    is_object = (
+        element.tag == f"{W}object"
+        or str(element.tag).endswith("}oMath")
+        or any(True for _ in _own(element, "chart"))
+    )
+    images = [] if is_object else [attributes(each) for each in _own(element, "blip", "imagedata")]
+    names = (image.get("embed") or image.get("link") or image.get("id") for image in images)
+    related = [relationships[name] for name in names if name in relationships]
+    for each in related:
+        picture = _outline(element)
+        picture.kind, picture.source = "picture", files[each.target]
+        yield picture
+    if not related:
+        other = _outline(element)
+        other.kind = "object" if is_object else "shape"
+        yield other

@@ -1,0 +1,182 @@
+"""Formats resolved through a docx file's defaults, table styles, numbering and styles."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from ira_dsl.checkers.documents.docx_properties import (
+    VAL,
+    Layer,
+    W,
+    flatten,
+    is_on,
+    number,
+    paragraph_format,
+    related_part,
+    text_format,
+    value_of,
+)
+from ira_dsl.checkers.office.package import Element, Package
+from ira_dsl.checkers.office.runs import ParagraphFormat, TextFormat
+from ira_dsl.checkers.office.theme import Theme
+from ira_dsl.limits import NESTING
+
+_HEADING = re.compile(r"heading ([1-9])", re.IGNORECASE)
+_FIRST_NUMBERS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I", "none": ""}
+_SYMBOL_BULLETS = {"\uf0b7": "•", "\uf0a7": "▪", "\uf0d8": "➢", "\uf0fc": "✓"}
+_NESTED = frozenset(f"{W}{name}" for name in ("tabs", "numPr", "pBdr"))
+
+
+class TablePosition(NamedTuple):
+    """A table's style, and its conditions that apply to one cell, the weakest first."""
+
+    style: str | None
+    conditions: tuple[str, ...]
+
+
+class Resolved(NamedTuple):
+    """What all the paragraphs with the same properties share."""
+
+    format: ParagraphFormat
+    breaks_page: bool
+    text: Layer
+    text_formats: dict[object, TextFormat]
+
+
+class WordStyles:
+    def __init__(self, package: Package, main: str) -> None:
+        self.theme = Theme.of(package, main)
+        self._styles: dict[str | None, Element] = {}
+        self._defaults: dict[str, str | None] = {}
+        self._base: dict[str, Layer] = {"pPr": {}, "rPr": {}}
+        if found := related_part(package, main, "styles"):
+            self._index(found[1])
+        self._numbering = Numbering(package, main)
+        self._layers: dict[tuple[str | None, str, tuple[str, ...]], Layer] = {}
+        self._resolved: dict[object, Resolved] = {}
+        self._inherited_text: dict[object, tuple[Layer, dict[object, TextFormat]]] = {}
+
+    def _index(self, root: Element) -> None:
+        self._base = {
+            name: flatten(root.find(f"{W}docDefaults/{W}{name}Default/{W}{name}")) for name in self._base
+        }
+        for style in root.iterchildren(f"{W}style"):
+            self._styles[style.get(f"{W}styleId", "")] = style
+            if is_on(style.get(f"{W}default")):
+                self._defaults[style.get(f"{W}type", "paragraph")] = style.get(f"{W}styleId")
+
+    def _chain(self, name: str | None) -> list[Element]:
+        """Return a style's ancestors and then itself."""
+        chain: list[Element] = []
+        while (style := self._styles.get(name)) is not None and style not in chain:
+            NESTING.enforce(len(chain), "a style's ancestry")
+            chain.append(style)
+            name = value_of(style, "basedOn")
+        return chain[::-1]
+
+    def layer(self, name: str | None, group: str, conditions: tuple[str, ...] = ()) -> Layer:
+        """Return what a style and its ancestors set in a group such as `rPr`."""
+        if (name, group, conditions) not in self._layers:
+            chain = self._chain(name)
+            special = [
+                each
+                for condition in conditions
+                for style in chain
+                for each in style.iterchildren(f"{W}tblStylePr")
+                if each.get(f"{W}type") == condition
+            ]
+            layers = (flatten(holder.find(W + group)) for holder in chain + special)
+            self._layers[name, group, conditions] = {
+                key: value for each in layers for key, value in each.items()
+            }
+        return self._layers[name, group, conditions]
+
+    def paragraph(self, properties: Element | None, table: TablePosition | None) -> Resolved:
+        key = (table, None if properties is None else _key(properties))
+        if (resolved := self._resolved.get(key)) is None:
+            resolved = self._resolved[key] = self._resolve(flatten(properties), table)
+        return resolved
+
+    def run(self, properties: Element | None, paragraph: Resolved) -> TextFormat:
+        key = () if properties is None else tuple([(each.tag, *each.items()) for each in properties])
+        if (format := paragraph.text_formats.get(key)) is None:
+            own = flatten(properties)
+            layer = {**paragraph.text, **self.layer(own.get("rStyle"), "rPr"), **own}
+            format = paragraph.text_formats[key] = text_format(layer, self.theme)
+        return format
+
+    def _inherited(self, style: str | None, table: TablePosition | None, group: str) -> dict[str, str]:
+        from_table = self.layer(table.style, group, table.conditions) if table else {}
+        return {**self._base[group], **from_table, **self.layer(style, group)}
+
+    def _resolve(self, own: Layer, table: TablePosition | None) -> Resolved:
+        style = own.get("pStyle") if own.get("pStyle") in self._styles else self._defaults.get("paragraph")
+        layer = self._inherited(style, table, "pPr")
+        listed = {**layer, **own}
+        depth = int(number(listed.get("numPr.ilvl")))
+        level = self._numbering.level(listed.get("numPr.numId"), depth)
+        if level is not None:
+            layer |= flatten(level.find(f"{W}pPr"))
+            if own.get("numPr.numId") in (None, layer.get("numPr.numId")):
+                layer |= self._set_with_list(style)
+        layer |= own
+        name = value_of(self._styles.get(style), "name") or ""
+        format = replace(paragraph_format(layer, self.theme), style=_capitalised(name))
+        if heading := _HEADING.fullmatch(name):
+            format = replace(format, heading=int(heading[1]))
+        if level is not None:
+            format = _with_marker(format, level, depth)
+        if (style, table) not in self._inherited_text:
+            self._inherited_text[style, table] = self._inherited(style, table, "rPr"), {}
+        return Resolved(format, is_on(layer.get("pageBreakBefore")), *self._inherited_text[style, table])
+
+    def _set_with_list(self, name: str | None) -> Layer:
+        """What a style sets beats its list only from the ancestor that names the list downwards."""
+        layer: dict[str, str] = {}
+        for style in self._chain(name):
+            own = flatten(style.find(f"{W}pPr"))
+            layer = own if "numPr.numId" in own else layer | own
+        return layer
+
+
+def _key(properties: Element) -> object:
+    return tuple(
+        [(each.tag, _key(each)) if each.tag in _NESTED else (each.tag, *each.items()) for each in properties]
+    )
+
+
+def _capitalised(name: str) -> str:
+    """Word stores some built-in names in lower case, and shows them with a capital."""
+    return name.capitalize() if name.startswith(("heading ", "caption", "header", "footer")) else name
+
+
+def _with_marker(format: ParagraphFormat, level: Element, depth: int) -> ParagraphFormat:
+    kind, pattern = value_of(level, "numFmt") or "decimal", value_of(level, "lvlText") or ""
+    if kind == "bullet":
+        return replace(format, level=depth, bullet=_SYMBOL_BULLETS.get(pattern, pattern) or None)
+    first = _FIRST_NUMBERS.get(kind, "1")
+    if not first or "%" not in pattern:
+        return replace(format, level=depth)
+    return replace(format, level=depth, numbered=True, bullet=re.sub(r"%\d(.*%\d)?", first, pattern[:100]))
+
+
+class Numbering:
+    """The definitions of lists."""
+
+    def __init__(self, package: Package, main: str) -> None:
+        found = related_part(package, main, "numbering")
+        children = list(found[1].iterchildren(f"{W}num", f"{W}abstractNum")) if found else []
+        self._lists = {each.get(f"{W}numId"): each for each in children if each.tag == f"{W}num"}
+        self._abstract = {each.get(f"{W}abstractNumId"): each for each in children if each.tag != f"{W}num"}
+        self._by_style = {
+            link.get(VAL): each for each in children for link in each.iterchildren(f"{W}styleLink")
+        }
+
+    def level(self, list_id: str | None, depth: int) -> Element | None:
+        instance = self._lists.get(list_id) if list_id not in (None, "0") else None
+        if instance is None:
+            return None
+        abstract = self._abstract.get(value_of(instance, "abstractNumId"))
+        abstract = self._by_style.get(value_of(abstract, "numStyleLink"), abstract)
+        levels = [*instance.iter(f"{W}lvl"), *(() if abstract is None else abstract.iter(f"{W}lvl"))]
+        return next((level for level in levels if level.get(f"{W}ilvl") == str(depth)), None)

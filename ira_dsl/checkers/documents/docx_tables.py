@@ -1,0 +1,101 @@
+"""docx tables, laid out on their grid."""
+
+from collections.abc import Callable, Iterator
+
+from ira_dsl.checkers.documents.docx_properties import Layer, W, flatten, is_on, number, shading
+from ira_dsl.checkers.documents.docx_styles import TablePosition, WordStyles
+from ira_dsl.checkers.documents.model import Budget
+from ira_dsl.checkers.office.package import Element
+from ira_dsl.checkers.office.runs import Paragraph
+from ira_dsl.checkers.office.tables import Table, TableCell
+
+_WRAPPERS = tuple(f"{W}{name}" for name in ("sdt", "sdtContent", "customXml", "ins", "moveTo"))
+_LOOK_BITS = {
+    "firstRow": 0x20,
+    "lastRow": 0x40,
+    "firstColumn": 0x80,
+    "lastColumn": 0x100,
+    "noHBand": 0x200,
+    "noVBand": 0x400,
+}
+_DEFAULT_LOOK = 0x4A0
+_CORNERS = {
+    ("firstRow", "firstCol"): "nwCell",
+    ("firstRow", "lastCol"): "neCell",
+    ("lastRow", "firstCol"): "swCell",
+    ("lastRow", "lastCol"): "seCell",
+}
+
+
+def children(parent: Element, *tags: str) -> Iterator[Element]:
+    """Yield the children with these tags, from within content controls too."""
+    for child in parent.iterchildren(*tags, *_WRAPPERS):
+        if child.tag in tags:
+            yield child
+        else:
+            yield from children(child, *tags)
+
+
+def _look(properties: Layer) -> set[str]:
+    """Return the parts of its style that a table has switched on."""
+    try:
+        bits = int(properties.get("tblLook", ""), 16)
+    except ValueError:
+        bits = _DEFAULT_LOOK
+    return {
+        name for name, bit in _LOOK_BITS.items() if is_on(properties.get(f"tblLook.{name}", str(bits & bit)))
+    }
+
+
+def _conditions(look: set[str], row: int, rows: int, column: int, columns: int) -> tuple[str, ...]:
+    edge_row = "firstRow" if row == 0 and "firstRow" in look else None
+    edge_row = edge_row or ("lastRow" if row == rows - 1 and "lastRow" in look else None)
+    edge_column = "firstCol" if column == 0 and "firstColumn" in look else None
+    edge_column = edge_column or ("lastCol" if column == columns - 1 and "lastColumn" in look else None)
+    found = (
+        None if edge_column or "noVBand" in look else f"band{(column - ('firstColumn' in look)) % 2 + 1}Vert",
+        None if edge_row or "noHBand" in look else f"band{(row - ('firstRow' in look)) % 2 + 1}Horz",
+        edge_column,
+        edge_row,
+        _CORNERS.get((edge_row or "", edge_column or "")),
+    )
+    return tuple(filter(None, found))
+
+
+class TableReader:
+    def __init__(
+        self,
+        styles: WordStyles,
+        budget: Budget,
+        read_cell: Callable[[Element, TablePosition], list[Paragraph]],
+    ) -> None:
+        self._styles, self._budget, self._read_cell = styles, budget, read_cell
+
+    def read(self, element: Element) -> Table:
+        properties = flatten(element.find(f"{W}tblPr"))
+        look = _look(properties)
+        rows = [row for row in children(element, f"{W}tr") if row.find(f"{W}trPr/{W}del") is None]
+        table = Table([])
+        merging: dict[int, TableCell] = {}
+        for index, row in enumerate(rows):
+            line = self._covered(number(flatten(row.find(f"{W}trPr")).get("gridBefore")))
+            cells = list(children(row, f"{W}tc"))
+            for column, each in enumerate(cells):
+                conditions = _conditions(look, index, len(rows), column, len(cells))
+                own = flatten(each.find(f"{W}tcPr"))
+                covered = self._covered(max(number(own.get("gridSpan")), 1))
+                if own.get("vMerge", "restart") != "restart" and len(line) in merging:
+                    merging[len(line)].row_span += 1
+                else:
+                    position = TablePosition(properties.get("tblStyle"), conditions)
+                    layer = {**self._styles.layer(position.style, "tcPr", conditions), **own}
+                    fill = shading(layer if "shd" in layer else properties, self._styles.theme)
+                    cell = TableCell(self._read_cell(each, position), fill, column_span=len(covered))
+                    covered[0] = merging[len(line)] = cell
+                line += covered
+            table.rows.append(line)
+        return table
+
+    def _covered(self, count: float) -> list[TableCell]:
+        self._budget.add_cells(max(int(count), 0))
+        return [TableCell() for _ in range(int(count))]

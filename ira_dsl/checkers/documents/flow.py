@@ -1,0 +1,190 @@
+"""Comparing two flows of paragraphs and tables: a body, a cell, a header or a note.
+
+Blocks with content are aligned by their text. What lies between two aligned blocks is a gap, and empty
+paragraphs are only counted there, since nothing else tells one from another.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ira_dsl.checkers.display import show
+from ira_dsl.checkers.documents.edits import Edit, paragraph_edits, said
+from ira_dsl.checkers.documents.parts import Block, paragraphs_in
+from ira_dsl.checkers.documents.places import Location
+from ira_dsl.checkers.office.alignment import align
+from ira_dsl.checkers.office.runs import Paragraph
+from ira_dsl.checkers.office.tables import Table, TableCell
+from ira_dsl.checkers.office.text_changes import compared_text
+
+# How many of the lines that a new block replaces are asked whether they are ignored.
+_MOST_OWNERS = 100
+
+
+class Gap(NamedTuple):
+    """Unmatched blocks in both versions. Each range stops at the next matched block."""
+
+    old: range
+    new: range
+
+
+def _key(block: Block) -> str:
+    if isinstance(block, Table):
+        return "\0 " + " ".join(map(compared_text, block.paragraphs))
+    return compared_text(block).strip()
+
+
+def find_gaps(old: Sequence[Block], new: Sequence[Block]) -> list[Gap]:
+    """Return the gap before each pair of matched blocks, and the one after the last."""
+    keys, other_keys = ({at: key for at, key in enumerate(map(_key, each)) if key} for each in (old, new))
+    indices, other_indices = list(keys), list(other_keys)
+    gaps, at, other_at = [], 0, 0
+    for left, right in align(list(keys.values()), list(other_keys.values())):
+        if left is not None and right is not None:
+            index, other = indices[left], other_indices[right]
+            if type(old[index]) is type(new[other]):
+                gaps.append(Gap(range(at, index), range(other_at, other)))
+                at, other_at = index + 1, other + 1
+    return [*gaps, Gap(range(at, len(old)), range(other_at, len(new)))]
+
+
+def _breaks(blocks: Sequence[Block], gap: range) -> int:
+    """Count the page breaks from the start of a gap to the block after it."""
+    firsts = (next(paragraphs_in([block]), None) for block in blocks[gap.start : gap.stop + 1])
+    return sum(first.page_breaks for first in firsts if first)
+
+
+class Flow:
+    """Two versions of a flow. `within` is where it lies, and is `None` for the body."""
+
+    def __init__(self, old: Sequence[Block], new: Sequence[Block], within: Location | None = None) -> None:
+        self.old, self.new, self._within = old, new, within
+        self.gaps = find_gaps(old, new)
+
+    def locate(self, *blocks: int, beside: Gap | None = None) -> Location:
+        between = beside and (beside.old.start - 1, beside.old.stop)
+        return self._within or Location("body", blocks, between)
+
+    def blanks(self, gap: Gap) -> list[int]:
+        return [index for index in gap.old if not _key(self.old[index])]
+
+    def edits(self, crowded: frozenset[Gap] = frozenset()) -> Iterator[Edit]:
+        """`crowded` are the gaps in which a picture came or went."""
+        for gap in self.gaps:
+            index, other = gap.old.stop, gap.new.stop
+            if gap.old or gap.new:
+                yield from self._gap_edits(gap, gap in crowded)
+            if self._within is None:
+                yield from self._break_edits(gap)
+            if index < len(self.old):
+                yield from self._block_edits(self.old[index], self.new[other], index)
+
+    def _block_edits(self, old: Block, new: Block, index: int) -> Iterator[Edit]:
+        if isinstance(old, Table) and isinstance(new, Table):
+            return table_edits(old, new, self.locate(index))
+        assert isinstance(old, Paragraph) and isinstance(new, Paragraph)
+        return paragraph_edits(old, new, self.locate(index))
+
+    def _name(self, gap: Gap) -> str:
+        if gap.old.start:
+            return f"after {self.old[gap.old.start - 1].place}"
+        return f"before {self.old[0].place}" if self.old else "at the start"
+
+    def _gap_edits(self, gap: Gap, crowded: bool) -> Iterator[Edit]:
+        deleted = [index for index in gap.old if _key(self.old[index])]
+        inserted = [self.new[index] for index in gap.new if _key(self.new[index])]
+        blanks = self.blanks(gap)
+        for index in deleted:
+            yield self._deleted(index)
+        # Pieces of a split paragraph belong to it, and new text to the lines that it fills or replaces.
+        neighbours = [at for at in (gap.old.start - 1, gap.old.stop) if 0 <= at < len(self.old)]
+        texts = {at: _key(self.old[at]) for at in neighbours if inserted}
+        for block in inserted:
+            sources = [at for at, text in texts.items() if _key(block) in text]
+            yield self._inserted(block, self.locate(*sources, *gap.old[:_MOST_OWNERS], beside=gap), gap)
+        was, now = len(blanks), len(gap.new) - len(inserted)
+        # Empty lines come and go with whatever else does, and cannot be seen at the end.
+        explained = deleted or inserted or crowded or _breaks(self.old, gap.old) != _breaks(self.new, gap.new)
+        if was != now and not explained and gap.old.stop < len(self.old):
+            message = f"{self._name(gap)}: empty lines were {was}, are now {now}"
+            properties = "blank_lines", "inserted" if now > was else "deleted"
+            yield Edit(properties, self.locate(*neighbours[:1], *blanks, beside=gap), said(message))
+
+    def _deleted(self, index: int) -> Edit:
+        block = self.old[index]
+        location = self.locate(index)
+        if isinstance(block, Table):
+            return Edit(("deleted",), location, said(f"{block} was deleted"), block)
+        text = compared_text(block)
+        location = location._replace(paragraph=block, passage=(text, 0, len(text)))
+        return Edit(("deleted", "text"), location, lambda: f"{block.place} was deleted: {show(text)}", block)
+
+    def _inserted(self, block: Block, location: Location, gap: Gap) -> Edit:
+        if isinstance(block, Table):
+            message = f"a table of {len(block.rows)} rows and {len(block.columns)} columns was inserted"
+            return Edit(("new_tables", "inserted"), location, said(f"{message} {self._name(gap)}"), block)
+        where = f"in {block.place}" if self._within else self._name(gap)
+        return Edit(
+            ("new_paragraphs", "inserted", "text"),
+            location,
+            lambda: f"a paragraph was inserted {where}: {show(compared_text(block))}",
+            block,
+        )
+
+    def _break_edits(self, gap: Gap) -> Iterator[Edit]:
+        was, now = _breaks(self.old, gap.old), _breaks(self.new, gap.new)
+        if was != now:
+            message = f"{self._name(gap)}: page breaks were {was}, are now {now}"
+            location = self.locate(*range(gap.old.start - 1, gap.old.stop + 1), beside=gap)
+            yield Edit(("page_breaks",), location, said(message))
+
+
+def _line_key(cells: Sequence[TableCell]) -> str:
+    return " ".join(compared_text(paragraph) for cell in cells for paragraph in cell.paragraphs).strip()
+
+
+def _matched_lines(
+    old: list[list[TableCell]], new: list[list[TableCell]]
+) -> list[tuple[int | None, int | None]]:
+    if len(old) == len(new):
+        return [(index, index) for index in range(len(old))]
+    return align(list(map(_line_key, old)), list(map(_line_key, new)))
+
+
+def table_edits(old: Table, new: Table, location: Location) -> Iterator[Edit]:
+    rows = _matched_lines(old.rows, new.rows)
+    columns = _matched_lines(old.columns, new.columns)
+    for name, pairs, lines in (("row", rows, new.rows), ("column", columns, new.columns)):
+        for index, other in pairs:
+            if index is None and other is not None:
+                message = f"{old}: a {name} was inserted: {show([cell.text for cell in lines[other]])}"
+                yield Edit(("inserted",), location, said(message), new)
+            elif index is not None and other is None:
+                cell = (index + 1, None) if name == "row" else (None, index + 1)
+                yield Edit(
+                    ("deleted",),
+                    location._replace(cell=cell),
+                    said(f"{old} {name} {index + 1} was deleted"),
+                    new,
+                )
+    kept_columns = [(one, other) for one, other in columns if one is not None and other is not None]
+    for row, other_row in rows:
+        if row is not None and other_row is not None:
+            cells, other_cells = old.rows[row], new.rows[other_row]
+            for column, other in kept_columns[: max(len(cells), len(other_cells))]:
+                where = location._replace(cell=(row + 1, column + 1))
+                yield from _cell_edits(_at(cells, column), _at(other_cells, other), where)
+
+
+def _at(cells: list[TableCell], index: int) -> TableCell:
+    return cells[index] if index < len(cells) else TableCell()
+
+
+def _cell_edits(old: TableCell, new: TableCell, location: Location) -> Iterator[Edit]:
+    if (old.row_span, old.column_span) != (new.row_span, new.column_span):
+        yield Edit(("merges",), location, said(f"{old} was merged or split"))
+    if old.fill != new.fill:
+        yield Edit(("fill", "format"), location, said(f"{old}: fill was {old.fill}, is now {new.fill}"))
+    if len(old.paragraphs) == len(new.paragraphs) == 1 and old.text and new.text:
+        yield from paragraph_edits(old.paragraphs[0], new.paragraphs[0], location)
+    else:
+        yield from Flow(old.paragraphs, new.paragraphs, location).edits()

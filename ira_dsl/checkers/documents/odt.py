@@ -1,0 +1,196 @@
+"""Reading an odt file: its stories, their blocks, and its page styles."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ira_dsl.checkers.documents.model import PAGE_STYLES, Budget, Document
+from ira_dsl.checkers.documents.odt_pages import page_styles
+from ira_dsl.checkers.documents.parts import Aside, Block, Drawing, paragraphs_in
+from ira_dsl.checkers.office.attachments import Attachments
+from ira_dsl.checkers.office.odf_styles import (
+    DRAW,
+    OFFICE,
+    SVG,
+    TABLE,
+    TEXT,
+    XLINK,
+    Styles,
+    color,
+    count,
+    length,
+    require_odf,
+)
+from ira_dsl.checkers.office.odf_text import PARAGRAPHS, ListItem, TextReader, blocks
+from ira_dsl.checkers.office.package import Element, Package
+from ira_dsl.checkers.office.runs import ZERO, Paragraph, ParagraphFormat
+from ira_dsl.checkers.office.tables import Table, TableCell
+from ira_dsl.outcomes import Absent
+
+_ROW_GROUPS = tuple(f"{TABLE}table-{name}" for name in ("header-rows", "rows", "row-group"))
+_NOTE, _COMMENT = f"{TEXT}note", f"{OFFICE}annotation"
+
+
+def read_odt(package: Package) -> Document:
+    require_odf(package, "text")
+    body = package.xml("content.xml").find(f"{OFFICE}body/{OFFICE}text")
+    if body is None:
+        raise Absent(f"{package.path} is not a text document")
+    document, budget, files = Document(package.path), Budget(package.path), Attachments(package)
+    story = _Story(files, TextReader(Styles(package)), budget, document)
+    flow = story.read(body)
+    document.blocks, document.drawings = list(flow.blocks), list(flow.drawings)
+    document.tracked_changes = body.find(f"{TEXT}tracked-changes/*") is not None
+    PAGE_STYLES.enforce(len(story.master_pages), package.path)
+    reader = TextReader(Styles(package, "styles.xml"))
+    document.page_styles = page_styles(
+        package,
+        reader.styles,
+        story.master_pages,
+        lambda each: _Story(files, reader, budget, None).read(each),
+    )
+    return document
+
+
+def _anchored(parent: Element) -> Iterator[Element]:
+    """Yield the notes, comments and drawings of a paragraph, but not what they hold."""
+    for child in parent.iterchildren("{*}*"):
+        if child.tag in (_NOTE, _COMMENT) or (str(child.tag).startswith(DRAW) and child.tag != f"{DRAW}a"):
+            yield child
+        elif len(child):
+            yield from _anchored(child)
+
+
+def _rows(table: Element) -> Iterator[Element]:
+    for child in table.iterchildren(f"{TABLE}table-row", *_ROW_GROUPS):
+        if child.tag in _ROW_GROUPS:
+            yield from _rows(child)
+        else:
+            yield child
+
+
+class _Story:
+    """Reads one flow of text. Only the body has a `document` to put its notes and text boxes in."""
+
+    def __init__(
+        self, files: Attachments, reader: TextReader, budget: Budget, document: Document | None
+    ) -> None:
+        self._files, self._reader, self._budget, self._document = files, reader, budget, document
+        self._styles = reader.styles
+        self._drawings: list[Drawing] = []
+        self._boxed: list[Block] = []
+        self._breaks = 0
+        self._flows: dict[tuple[str, str | None], tuple[str | None, bool, bool]] = {}
+        self._contents: set[Element] = set()
+        self.master_pages: list[str] = []
+
+    def read(self, container: Element) -> Aside:
+        indexes = container.iterfind(f".//{TEXT}table-of-content/{TEXT}index-body")
+        self._contents = {entry for index in indexes for entry in index.iterchildren(*PARAGRAPHS)}
+        found = list(self._blocks(container))
+        anchor = next(paragraphs_in(found), None) or Paragraph([], ParagraphFormat())
+        for on_page in container.iterchildren(f"{DRAW}*"):
+            self._attach(on_page, anchor)
+        return Aside(found + self._boxed, self._drawings)
+
+    def _blocks(self, container: Element, *, in_table: bool = False) -> Iterator[Block]:
+        for element, item in blocks(container):
+            is_table = element.tag not in PARAGRAPHS
+            breaks_after = not in_table and self._turn_page(element, is_table)
+            yield self._table(element) if is_table else self._paragraph(element, item)
+            self._breaks += breaks_after
+
+    def _turn_page(self, element: Element, is_table: bool) -> bool:
+        """Note a new page before a block, and say whether one follows it."""
+        family = "table" if is_table else "paragraph"
+        name = family, element.get(f"{TABLE if is_table else TEXT}style-name")
+        if name not in self._flows:
+            own = self._styles.properties(family, name)
+            master = self._styles.inherited(*name, "master-page-name")
+            self._flows[name] = master, own.get("break-before") == "page", own.get("break-after") == "page"
+        master, before, after = self._flows[name]
+        if self.master_pages and (master or before):
+            self._breaks = 1
+        if master or not self.master_pages:
+            self.master_pages.append(master or "Standard")
+        return after
+
+    def _paragraph(self, element: Element, item: ListItem | None) -> Paragraph:
+        self._budget.add_paragraph()
+        paragraph = self._reader.paragraph(element, (), item)
+        paragraph.page_breaks, self._breaks = self._breaks, 0
+        if self._document and element in self._contents and paragraph.text:
+            self._document.contents.append(paragraph)
+        for each in _anchored(element) if len(element) else ():
+            self._attach(each, paragraph)
+        return paragraph
+
+    def _table(self, element: Element) -> Table:
+        table = Table([])
+        for row in _rows(element):
+            for _ in range(count(row.get(f"{TABLE}number-rows-repeated"))):
+                self._budget.add_cells(1)
+                cells = row.iterchildren(f"{TABLE}table-cell", f"{TABLE}covered-table-cell")
+                table.rows.append(
+                    [
+                        self._cell(cell)
+                        for cell in cells
+                        for _ in range(count(cell.get(f"{TABLE}number-columns-repeated")))
+                    ]
+                )
+        return table
+
+    def _cell(self, element: Element) -> TableCell:
+        self._budget.add_cells(1)
+        if element.tag != f"{TABLE}table-cell":
+            return TableCell()
+        properties = self._styles.properties("table-cell", ("table-cell", element.get(f"{TABLE}style-name")))
+        return TableCell(
+            list(paragraphs_in(self._blocks(element, in_table=True))),
+            color(properties.get("background-color")),
+            row_span=count(element.get(f"{TABLE}number-rows-spanned")),
+            column_span=count(element.get(f"{TABLE}number-columns-spanned")),
+        )
+
+    def _aside(self, container: Element | None, anchor: Paragraph, document: Document | None = None) -> Aside:
+        story = _Story(self._files, self._reader, self._budget, document)
+        return replace(Aside() if container is None else story.read(container), anchor=anchor)
+
+    def _attach(self, element: Element, anchor: Paragraph) -> None:
+        if element.tag not in (_NOTE, _COMMENT):
+            self._draw(element, anchor)
+        elif self._document and element.tag == _NOTE:
+            self._document.footnotes.append(self._aside(element.find(f"{TEXT}note-body"), anchor))
+        elif self._document:
+            comment = replace(self._aside(element, anchor), author=element.findtext("{*}creator") or "")
+            self._document.comments.append(comment)
+
+    def _draw(self, element: Element, anchor: Paragraph) -> None:
+        if element.tag in (f"{DRAW}g", f"{DRAW}a"):
+            for member in element.iterchildren(f"{DRAW}*"):
+                self._draw(member, anchor)
+            return
+        container = next(element.iterchildren(f"{DRAW}text-box"), element)
+        box = self._aside(container, anchor, self._document) if next(blocks(container), None) else Aside()
+        if not self._document:
+            self._boxed += box.blocks
+        elif box.text:
+            self._document.text_boxes.append(box)
+        self._budget.add_drawings(1)
+        for drawing in (self._drawing(element), *box.drawings):
+            drawing.paragraph = anchor
+            self._drawings.append(drawing)
+
+    def _drawing(self, element: Element) -> Drawing:
+        width, height, *offset = (
+            length(element.get(SVG + name)) or ZERO for name in ("width", "height", "x", "y")
+        )
+        inline = element.get(f"{TEXT}anchor-type") == "as-char"
+        description = element.findtext(f"{SVG}desc") or element.findtext(f"{SVG}title") or ""
+        drawing = Drawing("shape", width, height, inline, description, offset=() if inline else tuple(offset))
+        first = next(element.iterchildren(f"{DRAW}image", f"{DRAW}object", f"{DRAW}object-ole"), None)
+        if first is not None and first.tag == f"{DRAW}image":
+            part = first.get(f"{XLINK}href", "").removeprefix("./")
+            drawing.kind, drawing.source = "picture", self._files[part]
+        elif first is not None:
+            drawing.kind = "object"
+        return drawing
