@@ -1,6 +1,7 @@
 """Private, read-only copies of a database. All but `validate_query` run isolated."""
 
 import hashlib
+import re
 import sqlite3
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,6 +18,7 @@ _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION,
 _READING_PRAGMAS = ("table_info", "table_xinfo", "data_version")
 _JOURNAL_MAGIC = bytes.fromhex("d9d505f920a163d7")
 _TABLES = "select name from sqlite_master where type = 'table' and name not like 'sqlite!_%' escape '!'"
+_SELECT = re.compile(r"\s*(select|with|values)\b", re.IGNORECASE)
 _MISSING = ("no such table", "no such column")
 
 
@@ -38,6 +40,8 @@ def _authorize(action: int, subject: str | None, *_: str | None) -> int:
 
 
 def validate_query(query: str) -> None:
+    if not _SELECT.match(query):
+        raise ValueError("write one SELECT statement")
     with closing(sqlite3.connect(":memory:")) as connection:
         try:
             connection.execute(f"explain select * from (\n{query.strip().rstrip(';')}\n)")

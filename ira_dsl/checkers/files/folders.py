@@ -1,6 +1,8 @@
 """Folders, compared by their files."""
 
+import fnmatch
 import posixpath
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -15,7 +17,7 @@ from ira_dsl.outcomes import Absent, Unknown
 Entries = Mapping[str, Mapping[str, Any]]
 
 # What applications leave behind merely by running.
-LITTER = (
+_LITTER_NAMES = (
     ".~lock.*#",
     "~$*",
     "lu??????*.tmp",
@@ -33,6 +35,7 @@ LITTER = (
     ".viminfo",
     ".xsession-errors*",
 )
+_LITTER = re.compile("|".join(map(fnmatch.translate, _LITTER_NAMES)))
 _JOURNALS = ("wal", "shm", "journal")
 
 
@@ -47,14 +50,14 @@ def _pattern(text: str, state: State, folder: str) -> Pattern:
 def folder_differences(old: State, new: State, path: str, ignore: Sequence[str] = ()) -> Iterator[Difference]:
     """Yield what came or went, and only then read the files whose bytes differ."""
     folder = TargetPath(new.absolute(path), new.home)
-    patterns = [_pattern(text, new, folder) for text in (*ignore, *LITTER)]
+    patterns = [_pattern(text, new, folder) for text in ignore]
     was, now = (state.facts("tree", folder)["entries"] for state in (old, new))
     holders = {posixpath.dirname(name) for name in (*was, *now)}
     rewritten: dict[str, None] = {}
     for name in sorted(was.keys() | now.keys()):
         if _essence(was.get(name)) == _essence(now.get(name)):
             continue
-        if any(pattern.covers(name) for pattern in patterns):
+        if any(map(_LITTER.match, name.split("/"))) or any(pattern.covers(name) for pattern in patterns):
             continue
         if database := _database_of(name, was, now, old, folder):
             if not any(pattern.covers(database) for pattern in patterns):
@@ -83,8 +86,7 @@ def _database_of(name: str, was: Entries, now: Entries, old: State, folder: Targ
     owner, _, ending = name.rpartition("-")
     if ending not in _JOURNALS or not (_is_file(owner, was) and _is_file(owner, now)):
         return None
-    path = f"{folder.portable}/{owner}"
-    return owner if old.read(path).data.startswith(SQLITE_MAGIC) else None
+    return owner if old.read(f"{folder.portable}/{owner}").data.startswith(SQLITE_MAGIC) else None
 
 
 def _entry_difference(

@@ -11,8 +11,9 @@ from ira_dsl.checkers.files.text import text_of
 from ira_dsl.checkers.formats import Difference, Format, Selector, declare_format
 from ira_dsl.checkers.state import Content
 from ira_dsl.limits import Limit
+from ira_dsl.outcomes import Unknown
 
-TEXT_LINES = Limit("lines of a text file", 5_000_000, "lines")
+TEXT_LINES = Limit("lines of a text file", 1_000_000, "lines")
 
 # Aligning lines takes quadratic time or worse, so a longer stretch is reported as one change.
 _ALIGNED_LINES = 400
@@ -35,7 +36,7 @@ class _Line(NamedTuple):
 class _Ignored:
     def __init__(self, selectors: Sequence[Selector]) -> None:
         if any(each.property and each.place for each in selectors):
-            raise ValueError("in plain text, ignore either a property or a place")
+            raise Unknown("in plain text, ignore a property or a place, not a property at a place")
         places = [_parse_place(each.place) for each in selectors if each.place]
         self.words = [place["text"] for place in places if place["text"]]
         self.spans = [(int(at["first"]), int(at["last"] or at["first"])) for at in places if at["first"]]
@@ -43,15 +44,15 @@ class _Ignored:
         self.whitespace = Selector("whitespace", None) in selectors
 
     def kept(self, content: Content) -> list[_Line]:
-        lines = map(_Line._make, enumerate(lines_of(content), 1))
-        if self.words:
-            lines = (line for line in lines if not any(word in line.text for word in self.words))  # type: ignore[assignment]
+        lines = list(map(_Line._make, enumerate(lines_of(content), 1)))
+        for word in self.words:
+            lines = [line for line in lines if word not in line.text]
         if self.whitespace:
             return [_Line(line.number, text) for line in lines if (text := " ".join(line.text.split()))]
-        return list(lines)
+        return lines
 
     def covers(self, line: _Line) -> bool:
-        return any(first <= line.number <= last for first, last in self.spans)
+        return bool(self.spans) and any(first <= line.number <= last for first, last in self.spans)
 
 
 def _parse_place(text: str) -> re.Match[str]:

@@ -1,12 +1,13 @@
 """Was a picture made darker, more vivid and so on: all over, by enough, and with nothing else lost?"""
 
+from collections.abc import Iterator
 from itertools import combinations_with_replacement
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from ira_dsl.checkers.images.likeness import same_scene, side_by_side, tiles
-from ira_dsl.checkers.images.measure import Levels, Tone, levels, luma, tone_of
+from ira_dsl.checkers.images.measure import Levels, Tone, fitted, levels, luma, tone_of
 
 # What each adjustment moves, and which way.
 _MOVES = {
@@ -22,24 +23,35 @@ _MOVES = {
 _GRAY = 0.01
 _JUST_VISIBLE = 0.004
 _FITTED_SIDE = 96
+_BLURRED_SIDE = 320
+_MOST_CLIPPED = 0.7
 _SHARPNESS_SIDE = 2048
 
 
 def fault_in_adjustment(old: Image.Image, new: Image.Image, change: str, by: float) -> str | None:
     """Say why `new` is not `old` with that change, if it is not."""
-    if not same_scene(old, new):
+    if not any(same_scene(version, new) for version in (_blurs(old) if change == "blurred" else [old])):
         return "it does not show the same scene"
     was, now = tone_of(old), tone_of(new)
     if now.transparency > was.transparency + 0.02:
         return "part of it has become transparent"
     if change == "gray":
         return None if now.chroma < _GRAY / 2 else f"it still has colour (saturation {now.saturation:.2f})"
-    if change != "less saturated" and was.chroma > 2 * _GRAY and now.chroma < _GRAY / 2:
+    if change != "less saturated" and was.chroma > 2 * _GRAY and now.saturation < 0.1 * was.saturation:
         return "it has lost its colour"
+    if change == "more contrast" and now.clipped > _MOST_CLIPPED > 2 * was.clipped:
+        return "most of its tones are lost in pure black, white or primary colours"
     quality, sign = _MOVES[change]
     if quality == "sharpness":
         return _fault_in_sharpness(old, new, sign, by)
+    if quality == "saturation":  # JPEG dulls fine detail, so colour is measured over blocks.
+        was, now = map(tone_of, side_by_side(old, new, max(1, min(max(old.size), max(new.size)) // 8)))
     return _fault_in_amount(was, now, quality, sign, by) or _fault_in_extent(old, new, quality, sign)
+
+
+def _blurs(picture: Image.Image) -> Iterator[Image.Image]:
+    small = picture.resize(fitted(picture.size, _BLURRED_SIDE))
+    return (small.filter(ImageFilter.GaussianBlur(radius)) for radius in (0, 3, 6, 12))
 
 
 def _too_little(quality: str, was: float, now: float, by: float) -> str:

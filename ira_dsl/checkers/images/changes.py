@@ -38,8 +38,11 @@ def _differences(old: Content, new: Content, selectors: Sequence[Selector]) -> I
         message = f"it was {was.width} x {was.height}, is now {now.width} x {now.height}"
         condition = f"{subject}.width == {now.width} and {subject}.height == {now.height}"
         yield Difference(message, "size", condition)
-    if was.format == now.format == "xcf" and was.layers != now.layers:
-        yield Difference("its layers differ in name, place, opacity or visibility")
+    if was.format == now.format == "xcf":
+        if was.layers != now.layers:
+            yield Difference("its layers differ in name, place, opacity or visibility")
+        if "pixels" not in ignored:
+            raise Unknown(f"{new.path} was rewritten, and a GIMP file's pixels cannot be compared", "target")
     if "pixels" not in ignored:
         yield from _pixel_differences(was, now, regions)
 

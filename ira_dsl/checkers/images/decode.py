@@ -12,8 +12,8 @@ from ira_dsl.checkers.images.kinds import ImageFormat
 from ira_dsl.checkers.images.limits import FRAMES, PIXELS, PIXELS_IN_PASSES
 from ira_dsl.outcomes import Absent, Unknown
 
-# Our own limit is lower than the one that Pillow warns of.
-warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+# Pillow warns of odd metadata, which is no concern of ours, and of sizes that we refuse anyway.
+warnings.filterwarnings("ignore", module=r"PIL\.")
 
 # Pillow's plugins report damage in all of these ways.
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, LookupError, TypeError, RuntimeError, struct.error)

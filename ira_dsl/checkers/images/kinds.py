@@ -21,11 +21,13 @@ _SIGNATURES: dict[ImageFormat, bytes] = {
 SUFFIXES: dict[str, ImageFormat] = {f".{name}": name for name in _SIGNATURES}
 SUFFIXES |= {".jpg": "jpeg", ".jfif": "jpeg", ".tif": "tiff", ".ppm": "pnm", ".pgm": "pnm", ".pbm": "pnm"}
 
-# Real pictures that cannot be decoded here: SVG, EMF, WMF, StarView metafiles, EPS, HEIC, JPEG 2000 and XL.
+# Real pictures that cannot be decoded here.
 _OPAQUE = (
-    rb".{0,900}<svg|\x01\0\0\0.{36} EMF|\xd7\xcd\xc6\x9a|[\x01\x02]\0\x09\0|VCLMTF|%!PS|....ftyp(hei|mif)"
+    rb".{0,900}<svg|%!PS",
+    rb"\x01\0\0\0.{36} EMF|\xd7\xcd\xc6\x9a|[\x01\x02]\0\x09\0|VCLMTF",  # metafiles
+    rb"....ftyp(hei|mif)|\0\0\0\x0c(jP|JXL)|\xff\x0a",  # HEIC, JPEG 2000, JPEG XL
+    rb".[\0\x01][\x01-\x03\x09-\x0b]|\x0a[\0-\x05]\x01|DDS |/\* XPM|v/1\x01|#\?RADIANCE",  # TGA, PCX, EXR
 )
-_OPAQUE += rb"|\0\0\0\x0c(jP|JXL)|\xff\x0a"
 
 
 def sniff(data: bytes) -> ImageFormat | None:
@@ -33,4 +35,4 @@ def sniff(data: bytes) -> ImageFormat | None:
 
 
 def is_opaque(data: bytes) -> bool:
-    return re.match(_OPAQUE, data, re.DOTALL) is not None
+    return any(re.match(start, data, re.DOTALL) for start in _OPAQUE)

@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image, ImageChops, ImageFilter
 
-from ira_dsl.checkers.images.measure import Levels, fitted, levels, luma
+from ira_dsl.checkers.images.measure import Box, Levels, fitted, levels, luma
 
 LOOKS_ALIKE = 0.9
 
@@ -11,14 +11,17 @@ _COMPARED_SIDE = 512
 _SCENE_SIDE = 160
 _PATCH = 6
 _GRID = 4
+_JPEG_BLOCK = 16
 
 # The differences, from 0 to 1, at which the similarity falls to `LOOKS_ALIKE`. They lie above what
 # scaling, JPEG and a palette of 32 colours cause, and below a changed word or a slight change of tone.
-_PATCH_DIFFERENCE = 0.13
+_PATCH_BRIGHTNESS = 0.1
+_PATCH_COLOR = 0.18
 _TONE_DIFFERENCE = 0.015
 
-# In levels of 255, over 8 by 8 pixels.
-_LOSSY_NOISE = 12
+# What saving as JPEG may change, in levels of 255.
+_BRIGHTNESS_NOISE = 7
+_COLOR_NOISE = 12
 _LOSSY_DRIFT = 1.5
 
 
@@ -64,24 +67,29 @@ def similarity(one: Image.Image, other: Image.Image) -> float:
     # White alone would hide a white logo. Against a flattened copy, it is the only fair ground.
     for paper in (1, 0) if one.mode == other.mode == "RGBA" else (1,):
         change = _on_paper(small[0], paper) - _on_paper(small[1], paper)
-        local = _shrunk(np.sqrt(luma(change**2)), patches).max()
+        brightness = _shrunk(np.abs(luma(change)), patches).max() / _PATCH_BRIGHTNESS
+        color = _shrunk(np.sqrt(luma(change**2)), patches).max() / _PATCH_COLOR
         overall = np.abs(change.mean(axis=(0, 1), dtype=np.float64)).max()
-        worst = max(worst, local / _PATCH_DIFFERENCE, overall / _TONE_DIFFERENCE)
+        worst = max(worst, brightness, color, overall / _TONE_DIFFERENCE)
     return round(float(LOOKS_ALIKE ** (worst**2)), 3)
 
 
-def differing_box(one: Image.Image, other: Image.Image, *, lossy: bool) -> tuple[int, int, int, int] | None:
+def differing_box(one: Image.Image, other: Image.Image, *, lossy: bool) -> Box | None:
     """Return x, y, width and height around what differs between two pictures of one size."""
     if "RGBA" in (one.mode, other.mode):
         one, other = (each.convert("RGBA").convert("RGBa") for each in (one, other))
-    scale, noise = (8, _LOSSY_NOISE) if lossy else (1, 1)
-    if lossy:
-        one, other = one.reduce(2), other.reduce(2)
-        drift = np.subtract(*(np.asarray(each.reduce(8)).mean(axis=(0, 1)) for each in (one, other)))
-        noise = noise if np.abs(drift).max() <= _LOSSY_DRIFT else 0
-    change = ImageChops.difference(one, other)
-    if lossy:
-        change = change.reduce(4)
+    if not lossy:
+        return _box_above(ImageChops.difference(one, other), 1, 1)
+    # JPEG keeps brightness in detail, but colour only as the mean of a block.
+    blocks = one.reduce(_JPEG_BLOCK), other.reduce(_JPEG_BLOCK)
+    if np.abs(np.subtract(*blocks, dtype=np.float32).mean(axis=(0, 1))).max() > _LOSSY_DRIFT:
+        return 0, 0, *one.size
+    fine = (Image.merge("RGB", each.reduce(2).split()[:3]).convert("L") for each in (one, other))
+    in_brightness = _box_above(ImageChops.difference(*fine).reduce(4), _BRIGHTNESS_NOISE, 8)
+    return in_brightness or _box_above(ImageChops.difference(*blocks), _COLOR_NOISE, _JPEG_BLOCK)
+
+
+def _box_above(change: Image.Image, noise: int, scale: int) -> Box | None:
     box = change.point(lambda level: 255 * (level > noise)).getbbox(alpha_only=False)
     if box is None:
         return None
@@ -111,7 +119,9 @@ def same_scene(one: Image.Image, other: Image.Image) -> bool:
     )
     if min(own.sum(), others.sum()) < 1e-3:
         return similarity(one, other) >= LOOKS_ALIKE
-    detailed = (own > 0.5 * own.mean()) & (others > 0.5 * others.mean())
-    agreement = shared[detailed] / np.sqrt(own * others)[detailed]
+    agreement = shared / np.sqrt(own * others + 1e-12)
+    detail = np.stack([own / own.mean(), others / others.mean()])
+    # A part that was washed out or went black has no edges left to disagree.
+    needed = np.select([detail.min(axis=0) > 0.5, detail.min(axis=0) > 0.1], [0.5, 0.15], -1)
     overall = shared.sum() / np.sqrt(own.sum() * others.sum())
-    return bool(overall >= 0.75 and agreement.min(initial=1) >= 0.6)
+    return bool(overall >= 0.75 and (agreement >= needed)[detail.max(axis=0) > 0.5].all())

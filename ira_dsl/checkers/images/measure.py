@@ -9,6 +9,7 @@ from PIL import Image
 from ira_dsl.checkers.colors import Rgb
 
 Levels = NDArray[np.float32]
+Box = tuple[int, int, int, int]
 
 _MEASURED_SIDE = 1024
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
@@ -24,6 +25,7 @@ class Tone(NamedTuple):
     saturation: float
     chroma: float
     transparency: float
+    clipped: float
     color: Rgb | None
 
 
@@ -51,7 +53,7 @@ def tone_of(picture: Image.Image) -> Tone:
     colors, opacity = levels(_sampled(picture))
     total = float(opacity.sum(dtype=np.float64))
     if not total:
-        return Tone(0, 0, 0, 0, 1, None)
+        return Tone(0, 0, 0, 0, 1, 0, None)
 
     def mean(values: Levels) -> float:
         return float((values * opacity).sum(dtype=np.float64)) / total
@@ -65,7 +67,8 @@ def tone_of(picture: Image.Image) -> Tone:
     numbers = brightness, mean((light - brightness) ** 2) ** 0.5, saturation, mean(chroma)
     average = Rgb.of(bytes(round(mean(channel) * 255) for channel in channels).hex())
     brightness, contrast, saturation, colorfulness = (round(number, 4) for number in numbers)
-    return Tone(brightness, contrast, saturation, colorfulness, 1 - total / opacity.size, average)
+    clipped = mean((np.abs(channels - 0.5) > 0.46).all(axis=0).astype(np.float32))
+    return Tone(brightness, contrast, saturation, colorfulness, 1 - total / opacity.size, clipped, average)
 
 
 def count_colors(picture: Image.Image) -> int:
@@ -95,7 +98,7 @@ def color_share(picture: Image.Image, color: str) -> float:
     return float(_matching(picture, color).mean())
 
 
-def color_box(picture: Image.Image, color: str) -> tuple[int, int, int, int] | None:
+def color_box(picture: Image.Image, color: str) -> Box | None:
     """Return x, y, width and height around the pixels of a colour, less a few strays."""
     matching = _matching(picture, color)
     if not matching.any():

@@ -232,7 +232,7 @@ class Image:
 
     @member("image.crop(20, 0, 80, 80).width == 80")
     def crop(self, x: float, y: float, width: float, height: float) -> "Image":
-        """A region, from the top left."""
+        """A region, from the top left. Test an exact crop with `==`."""
         inside = 0 <= x < self.width and 0 <= y < self.height and min(width, height) >= 1
         if not inside or x + width >= self.width + 1 or y + height >= self.height + 1:
             region = f"{width:g} x {height:g} at {x:g}, {y:g}"

@@ -84,8 +84,8 @@ declare_format(
         places={"tag NAME": Doc("One tag.", _example("tag title"))},
         properties={
             "tags": Doc("All tags, and the cover.", _example("tags")),
-            "audio": Doc("The sound.", f"not {_example('audio')}"),
-            "video": Doc("The picture.", f"not {_example('video')}"),
+            "audio": Doc("The sound.", _example("audio")),
+            "video": Doc("The picture.", _example("video")),
         },
         validate_place=_parse_tag,
         suffixes=frozenset(PROMISES),

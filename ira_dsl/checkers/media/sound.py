@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 _RATE = 8000
 _WINDOW = _RATE // 2
-_SLACK = _RATE // 2
 _ALIGNED = 20 * _RATE
 _AGREEMENT = 0.7
 # Of the mean power. An encoder may drop or blur what is quieter.
@@ -49,9 +48,11 @@ def fault_in_sound(copy: Source, original: Source, start: float, end: float | No
     heard, whole = _wave(copy), _wave(original)
     first = round(start * _RATE)
     length = len(whole[first : None if end is None else round(end * _RATE)])
-    if abs(len(heard) - length) > min(_SLACK, 0.15 * _RATE + 0.05 * length):
+    # Encoders pad the ends, and converters drop a little of them.
+    slack = round(min(_RATE, 0.2 * _RATE + 0.02 * length))
+    if abs(len(heard) - length) > slack:
         return f"it lasts {len(heard) / _RATE:.1f} seconds, not {length / _RATE:.1f}"
-    around = np.pad(whole, (_SLACK, 2 * _SLACK))[first : first + len(heard) + 2 * _SLACK]
+    around = np.pad(whole, (slack, 2 * slack))[first : first + len(heard) + 2 * slack]
     if not length or not len(heard):
         return "it is empty"
     if min(_power(heard), _power(around)) < _SILENCE:
@@ -70,9 +71,10 @@ def _best_offset(heard: "Wave", around: "Wave") -> int:
 
     start = max(range(0, len(heard), _ALIGNED), key=lambda at: np.square(heard[at : at + _ALIGNED]).sum())
     part = heard[start : start + _ALIGNED]
-    context = around[start : start + len(part) + 2 * _SLACK]
+    play = len(around) - len(heard)
+    context = around[start : start + len(part) + play]
     size = 1 << len(context).bit_length()
-    products = np.fft.irfft(np.fft.rfft(context, size) * np.fft.rfft(part, size).conj())[: 2 * _SLACK + 1]
+    products = np.fft.irfft(np.fft.rfft(context, size) * np.fft.rfft(part, size).conj())[: play + 1]
     energy = np.concatenate([[0], np.square(context, dtype=np.float64).cumsum()])
     return int(np.argmax(products / np.sqrt(energy[len(part) :] - energy[: -len(part)] + 1e-6)))
 

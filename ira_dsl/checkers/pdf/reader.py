@@ -1,6 +1,5 @@
 """What PDFium makes of a file. These functions run isolated."""
 
-import ctypes
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -58,6 +57,8 @@ def _pages(document: Any, indexes: range | None = None) -> Iterator[Any]:
 
 
 def _string(getter: Callable[..., int], *args: object) -> str:
+    import ctypes
+
     length = getter(*args, None, 0)
     buffer = (ctypes.c_ushort * (length // 2))()
     getter(*args, buffer, length)
