@@ -1,0 +1,101 @@
+"""When two colours, fills, pictures or frames are the same, given how much a re-save blurs them."""
+
+from collections.abc import Iterator, Sequence
+
+from ira_dsl.checkers.colors import Rgb
+from ira_dsl.checkers.slides.files import Attachment
+from ira_dsl.checkers.slides.geometry import Box
+from ira_dsl.checkers.slides.shapes import Fill, Outline, Shape
+from ira_dsl.outcomes import Absent
+
+# In points. LibreOffice rounds each edge, and again in each group around a shape.
+DRIFT = 0.75
+
+# Applications work out a theme's tints and shades in different ways.
+_CHANNEL_DRIFT = 3
+_SHARE_DRIFT = 0.015
+_DEGREES_DRIFT = 0.5
+
+
+def same_color(old: object, new: object) -> bool:
+    if old == new or not (isinstance(old, Rgb) and isinstance(new, Rgb)):
+        return old == new
+    return close(bytes.fromhex(old[1:]), bytes.fromhex(new[1:]), _CHANNEL_DRIFT)
+
+
+def close(old: Sequence[float], new: Sequence[float], drift: float = DRIFT) -> bool:
+    return len(old) == len(new) and all(abs(a - b) <= drift for a, b in zip(old, new, strict=True))
+
+
+def same_file(old: Attachment | None, new: Attachment | None) -> bool:
+    if old is None or new is None:
+        return old is new
+    if old.embedded and new.embedded:
+        return old.content.data == new.content.data
+    # A link is stored relative to the deck by one application, and absolute by another.
+    return old.embedded == new.embedded and old.name.rpartition("/")[2] == new.name.rpartition("/")[2]
+
+
+def same_picture(old: Attachment | None, new: Attachment | None) -> bool:
+    if same_file(old, new) or old is None or new is None:
+        return same_file(old, new)
+    try:
+        return old.image.looks_like(new.image).holds
+    except Absent:
+        return False
+
+
+def same_fill(old: Fill, new: Fill) -> bool:
+    if old is new:
+        return True
+    if old.kind != new.kind or abs(old.opacity - new.opacity) > _SHARE_DRIFT:
+        return False
+    if old.kind == "picture":
+        return same_picture(old.picture, new.picture)
+    # LibreOffice keeps only two of a gradient's colours.
+    few, many = sorted((set(old.colors), set(new.colors)), key=len)
+    return all(any(same_color(color, other) for other in many) for color in few)
+
+
+def same_crop(old: Fill, new: Fill) -> bool:
+    return old.crop == new.crop or close(old.crop, new.crop, _SHARE_DRIFT)
+
+
+def same_outline(old: Outline, new: Outline) -> bool:
+    return same_color(old.color, new.color) and (old.color is None or abs(old.width - new.width) <= DRIFT)
+
+
+def _stays(start: float, size: float, other_start: float, other_size: float) -> bool:
+    """Growing or shrinking moves nothing, as long as an edge or the middle stays."""
+    moved, grown = other_start - start, other_size - size
+    return min(abs(moved), abs(moved + grown / 2), abs(moved + grown)) <= DRIFT
+
+
+def _pose(box: Box) -> tuple[float, bool]:
+    """A flip downwards is a flip across and half a turn."""
+    return box.rotation + 180 * box.flipped_down, box.flipped_across != box.flipped_down
+
+
+def frame_changes(old: Shape, new: Shape) -> Iterator[str]:
+    """Name what differs in place and size, apart from what the application fits to the text."""
+    was, now = old.box, new.box
+    if was is None or now is None or was == now:
+        return
+    one, other = was.upright(), now.upright()
+    across, down = (
+        (one.left, one.width, other.left, other.width),
+        (one.top, one.height, other.top, other.height),
+    )
+    if not (_stays(*across) and _stays(*down)):
+        yield "position"
+    if abs(was.width - now.width) > DRIFT and not (old.fits_width or new.fits_width):
+        yield "width"
+    if abs(was.height - now.height) > DRIFT and not (old.fits_height or new.fits_height or old.grid):
+        yield "height"
+    (angle, mirrored), (other_angle, other_mirrored) = _pose(was), _pose(now)
+    if old.kind == "line":
+        turned = mirrored != other_mirrored and min(was.width, was.height) > DRIFT
+    else:
+        turned = abs((angle - other_angle + 180) % 360 - 180) > _DEGREES_DRIFT or mirrored != other_mirrored
+    if turned and (old.kind != "textbox" or abs(was.rotation - now.rotation) > _DEGREES_DRIFT):
+        yield "rotation"

@@ -1,0 +1,44 @@
+"""Fills and outlines, from resolved style properties."""
+
+import re
+
+from ira_dsl.checkers.colors import Rgb
+from ira_dsl.checkers.office.odf_styles import Properties, Styles, attributes, color, fraction, length
+from ira_dsl.checkers.office.runs import BLACK
+from ira_dsl.checkers.slides.files import Attachment, Files
+from ira_dsl.checkers.slides.shapes import NO_FILL, NO_OUTLINE, Fill, Outline
+
+_DEFAULT_FILL = Rgb("#729fcf")
+# A crop is stored as lengths. Scaled so, a pptx's tolerance for shares of the picture suits it too.
+_CROP_SCALE = 200
+
+
+def read_fill(properties: Properties, styles: Styles, files: Files) -> Fill:
+    get = properties.get
+    kind, opacity = get("fill"), fraction(get("opacity", "100%")) or 0
+    if kind == "solid" and opacity > 0:
+        return Fill("solid", (color(get("fill-color")) or _DEFAULT_FILL,), opacity)
+    if kind == "bitmap":
+        address = attributes(styles.find("fill-image", get("fill-image-name"))).get("href")
+        picture = files.attachment(address)
+        return Fill("picture", opacity=opacity, picture=picture) if picture else NO_FILL
+    if kind in ("gradient", "hatch"):
+        own = attributes(styles.find(kind, get(f"fill-{kind}-name")))
+        colors = (color(own.get(name)) for name in ("start-color", "end-color", "color"))
+        return Fill("gradient" if kind == "gradient" else "pattern", tuple(each for each in colors if each))
+    return NO_FILL
+
+
+def picture_fill(properties: Properties, picture: Attachment | None) -> Fill:
+    cuts = [length(text) for text in re.split(r"[(), ]+", properties.get("clip", ""))]
+    crop = tuple(cut / _CROP_SCALE for cut in cuts if cut is not None)
+    opacity = fraction(properties.get("image-opacity", "100%")) or 0
+    return Fill("picture", (), opacity, picture, crop if len(crop) == 4 else NO_FILL.crop)
+
+
+def read_outline(properties: Properties) -> Outline:
+    if properties.get("stroke", "none") == "none":
+        return NO_OUTLINE
+    return Outline(
+        color(properties.get("stroke-color")) or BLACK, length(properties.get("stroke-width")) or 0
+    )

@@ -1,0 +1,70 @@
+"""One part of an odp file, with the styles and files that its shapes refer to."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from ira_dsl.checkers.office.odf_styles import OFFICE, TABLE, Properties, StyleName, Styles, attributes
+from ira_dsl.checkers.office.odf_text import PARAGRAPHS, TextReader, blocks
+from ira_dsl.checkers.office.package import Element
+from ira_dsl.checkers.office.runs import Paragraph
+from ira_dsl.checkers.slides.odp.paint import read_fill
+from ira_dsl.checkers.slides.files import Files
+from ira_dsl.checkers.slides.shapes import Fill
+
+PRESENTATION = "{urn:oasis:names:tc:opendocument:xmlns:presentation:1.0}"
+
+_OUTLINE_LEVELS = 9
+_CHARACTERS_IN_AN_ITEM = 500
+
+
+class Source:
+    def __init__(self, files: Files, part: str) -> None:
+        self.files, self.budget = files, files.budget
+        self.styles = Styles(files.package, part)
+        self._text = TextReader(self.styles)
+
+    @cached_property
+    def table_templates(self) -> dict[str, dict[str, str | None]]:
+        """By name, each with the cell style of each region."""
+        if "styles.xml" not in self.files.package:
+            return {}
+        return {
+            attributes(template).get("name") or attributes(template).get("style-name", ""): {
+                region.tag.rpartition("}")[2]: attributes(region).get("style-name")
+                for region in template.iterchildren("{*}*")
+            }
+            for template in self.files.xml("styles.xml").iterfind(f"{OFFICE}styles/{TABLE}table-template")
+        }
+
+    def fill(self, properties: Properties) -> Fill:
+        return read_fill(properties, self.styles, self.files)
+
+    def paragraphs(self, holder: Element, names: tuple[StyleName, ...], number: int) -> list[Paragraph]:
+        """Read the text of a shape or cell with the styles `names`, on the slide with this `number`."""
+        paragraphs = []
+        for block, item in blocks(holder):
+            if block.tag in PARAGRAPHS:
+                self.budget.spend(1 + len(block))
+                paragraph = self._text.paragraph(
+                    block, self._at_level(names, item.level if item else 0), item
+                )
+                self.budget.spend(len(paragraph.text) // _CHARACTERS_IN_AN_ITEM)
+                paragraphs.append(_as_on_a_slide(paragraph, number))
+        return paragraphs
+
+    def _at_level(self, names: tuple[StyleName, ...], level: int) -> tuple[StyleName, ...]:
+        """An outline names the style of its first level. Deeper ones have styles that are numbered on."""
+        first = self.styles.chain(*names[0])[-1:] if level and names[0][0] == "presentation" else []
+        name = attributes(first[0]).get("name", "") if first else ""
+        if not name.endswith("outline1"):
+            return names
+        return (*names, ("presentation", f"{name[:-1]}{min(level + 1, _OUTLINE_LEVELS)}"))
+
+
+def _as_on_a_slide(paragraph: Paragraph, number: int) -> Paragraph:
+    """Fill in the slide's number, and drop what only text documents have."""
+    format = paragraph.format
+    if format.tabs or format.style or format.fill:
+        format = replace(format, tabs=(), style="", fill=None)
+    spans = [(str(number) if each.field == "page" else text, each) for text, each in paragraph.spans]
+    return Paragraph(spans, format)

@@ -1,0 +1,82 @@
+"""Tables on OpenDocument slides, and the tables of values that charts carry."""
+
+from collections.abc import Iterator
+
+from ira_dsl.checkers.office.odf_styles import OFFICE, TABLE, TEXT, StyleName, attributes, count, length
+from ira_dsl.checkers.office.odf_text import plain_text
+from ira_dsl.checkers.office.package import Element
+from ira_dsl.checkers.office.tables import Table, TableCell
+from ira_dsl.checkers.slides.odp.source import Source
+from ira_dsl.checkers.slides.shapes import Chart, Grid
+from ira_dsl.checkers.values import Untyped
+
+_CELLS = (f"{TABLE}table-cell", f"{TABLE}covered-table-cell")
+
+
+def _repeated(source: Source, parent: Element, tags: tuple[str, ...], what: str) -> Iterator[Element]:
+    for element in parent.iter(*tags):
+        times = count(element.get(f"{TABLE}number-{what}-repeated"))
+        source.budget.spend(times)
+        yield from [element] * times
+
+
+def _template_region(options: dict[str, str], row: int, rows: int, column: int, columns: int) -> list[str]:
+    """Name the parts of a table template that reach a cell, the strongest first."""
+    reached = {
+        "first-row": row == 0 and options.get("use-first-row-styles") == "true",
+        "last-row": row == rows - 1 and options.get("use-last-row-styles") == "true",
+        "first-column": column == 0 and options.get("use-first-column-styles") == "true",
+        "last-column": column == columns - 1 and options.get("use-last-column-styles") == "true",
+        "odd-rows": row % 2 == 1 and options.get("use-banding-rows-styles") == "true",
+        "odd-columns": column % 2 == 1 and options.get("use-banding-columns-styles") == "true",
+        "body": True,
+    }
+    return [name for name, applies in reached.items() if applies]
+
+
+def read_table(source: Source, table: Element, number: int) -> Grid:
+    options = attributes(table)
+    template = source.table_templates.get(options.get("template-name", ""), {})
+    columns = list(_repeated(source, table, (f"{TABLE}table-column",), "columns"))
+    rows = list(_repeated(source, table, (f"{TABLE}table-row",), "rows"))
+    cells: list[list[TableCell]] = [[] for _ in rows]
+    for index, row in enumerate(rows):
+        for column, cell in enumerate(_repeated(source, row, _CELLS, "columns")):
+            regions = _template_region(options, index, len(rows), column, len(columns))
+            inherited = next((template[name] for name in regions if name in template), None)
+            holders = (row, *columns[column : column + 1])
+            defaults = (each.get(f"{TABLE}default-cell-style-name") for each in holders)
+            own = cell.get(f"{TABLE}style-name") or next(filter(None, defaults), None)
+            names = (("graphic", "standard"), ("table-cell", inherited), ("table-cell", own))
+            cells[index].append(_cell(source, cell, names, number))
+    widths = [_measure(source, column, "table-column", "column-width") for column in columns]
+    return Grid(Table(cells), widths, [_measure(source, row, "table-row", "row-height") for row in rows])
+
+
+def _measure(source: Source, element: Element, family: str, name: str) -> float:
+    return (
+        length(source.styles.properties(family, (family, element.get(f"{TABLE}style-name"))).get(name)) or 0
+    )
+
+
+def _cell(source: Source, cell: Element, names: tuple[StyleName, ...], number: int) -> TableCell:
+    if cell.tag != _CELLS[0]:
+        return TableCell()
+    fill = source.fill(source.styles.properties("graphic", *names[1:]))
+    spans = (count(cell.get(f"{TABLE}number-{what}-spanned")) for what in ("rows", "columns"))
+    return TableCell(source.paragraphs(cell, names, number), fill.color, *spans)
+
+
+def read_chart(root: Element) -> Chart | None:
+    """Return `None` for an embedded document that is no chart."""
+    chart = root.find(f"{OFFICE}body/{OFFICE}chart/*")
+    if chart is None:
+        return None
+    title = "".join(map(plain_text, chart.iterfind(f"{{*}}title/{TEXT}p")))
+    cells = list(chart.iter(_CELLS[0]))
+    numbers = (Untyped(cell.get(f"{OFFICE}value", "")).as_number() for cell in cells)
+    labels = (cell.findtext(f"{TEXT}p") for cell in cells if cell.get(f"{OFFICE}value") is None)
+    kind = attributes(chart).get("class", "").rpartition(":")[2]
+    return Chart(
+        kind, title, tuple(filter(None, labels)), tuple(each for each in numbers if each is not None)
+    )

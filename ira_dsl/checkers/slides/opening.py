@@ -1,0 +1,51 @@
+"""`deck` and `slide`: from a file to the model, by the reader for its format."""
+
+from ira_dsl.checkers.declare import builtin
+from ira_dsl.checkers.office.package import Package
+from ira_dsl.checkers.slides.model import Deck, Slide
+from ira_dsl.checkers.state import Content, State
+from ira_dsl.outcomes import Absent, Unknown
+
+PPTX_SUFFIXES = frozenset({".pptx", ".pptm", ".ppsx", ".potx"})
+ODP_SUFFIXES = frozenset({".odp", ".otp"})
+
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+
+
+def read_deck(content: Content) -> Deck:
+    _refuse_unreadable(content)
+    package = content.parse(Package)
+    if content.suffix in ODP_SUFFIXES or (content.suffix not in PPTX_SUFFIXES and "mimetype" in package):
+        from ira_dsl.checkers.slides.odp.deck import read_odp
+
+        stored = read_odp(package)
+    else:
+        from ira_dsl.checkers.slides.pptx.deck import read_pptx
+
+        stored = read_pptx(package)
+    return Deck(stored, content)
+
+
+def _refuse_unreadable(content: Content) -> None:
+    if not content.data.startswith(_COMPOUND_FILE):
+        return
+    if _ENCRYPTED in content.data:
+        raise Unknown(f"{content.path} is protected by a password", "target")
+    if content.suffix in PPTX_SUFFIXES | ODP_SUFFIXES:
+        raise Absent(f"{content.path} is in a binary Office format, not what its name says")
+    raise Unknown(f"{content.path} is in a binary Office format, which cannot be read")
+
+
+@builtin('len(deck("~/talk.pptx").slides) == 3')
+def deck(state: State, path: str) -> Deck:
+    """A pptx or odp presentation."""
+    return state.read(path).parse(read_deck)
+
+
+@builtin('slide("~/talk.pptx", "Results").number == 2')
+def slide(state: State, path: str, n: int | str) -> Slide:
+    """A slide by its number from 1, or by its title."""
+    if isinstance(n, bool) or not isinstance(n, int | float | str):
+        raise Absent("a slide is named by its number or its title")
+    return deck(state, path).slide(n)

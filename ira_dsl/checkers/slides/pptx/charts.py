@@ -1,0 +1,25 @@
+"""What a chart on a slide shows, from the values stored with it."""
+
+from ira_dsl.checkers.office.package import Element
+from ira_dsl.checkers.slides.pptx.elements import child, local, value
+from ira_dsl.checkers.slides.shapes import Chart
+from ira_dsl.checkers.values import Untyped
+
+
+def _stored(chart: Element, *holders: str) -> list[str]:
+    found = chart.iter(*(f"{{*}}{name}" for name in holders))
+    return [point.text for holder in found for point in holder.iter("{*}v") if point.text]
+
+
+def _type(plot: Element) -> str:
+    name = local(plot.tag).removesuffix("Chart").removesuffix("3D")
+    return "column" if name == "bar" and value(child(plot, "barDir"), "val") != "bar" else name
+
+
+def read_chart(root: Element) -> Chart:
+    types = {_type(plot) for plot in root.iterfind("{*}chart/{*}plotArea/{*}*") if plot.tag.endswith("Chart")}
+    title = "".join(text.text or "" for text in root.iterfind("{*}chart/{*}title//{*}t"))
+    numbers = (Untyped(text).as_number() for text in _stored(root, "val", "yVal"))
+    labels = [text for text in _stored(root, "cat") if Untyped(text).as_number() is None]
+    values = tuple(number for number in numbers if number is not None)
+    return Chart(" and ".join(sorted(types)), title, tuple(dict.fromkeys(labels)), values)

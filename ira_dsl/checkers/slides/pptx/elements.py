@@ -1,0 +1,57 @@
+"""Reading PresentationML by local names, which are the same in strict and transitional files."""
+
+from functools import lru_cache
+from typing import TypeAlias
+
+from ira_dsl.checkers.office.package import Element
+from ira_dsl.checkers.values import Length
+
+EMU_PER_POINT = 12_700
+
+Children: TypeAlias = dict[str, Element]
+
+_LARGEST = 2**53
+
+
+@lru_cache(maxsize=1024)
+def local(tag: object) -> str:
+    return str(tag).rpartition("}")[2]
+
+
+def children(element: Element | None) -> Children:
+    """Index the children by name. For two look-ups or more this is faster than `find`."""
+    return {} if element is None else {local(child.tag): child for child in element}
+
+
+def child(element: Element | None, *path: str) -> Element | None:
+    for name in path:
+        if element is None:
+            break
+        element = next(element.iterchildren("{*}" + name), None)
+    return element
+
+
+def value(element: Element | None, attribute: str, default: str = "") -> str:
+    return default if element is None else element.get(attribute, default)
+
+
+def whole(text: str | None, default: int = 0) -> int:
+    try:
+        number = int(text or default)
+    except ValueError:
+        return default
+    return number if abs(number) < _LARGEST else default
+
+
+def points(emu: str | None) -> Length:
+    return Length(whole(emu) / EMU_PER_POINT)
+
+
+def is_on(text: str | None) -> bool:
+    return text in ("1", "true", "on")
+
+
+def reference(element: Element | None, name: str) -> str:
+    """Return a relationship's id from an attribute such as `r:embed`."""
+    items = () if element is None else element.items()
+    return next((found for key, found in items if key.endswith("}" + name)), "")
