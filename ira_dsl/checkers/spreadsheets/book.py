@@ -2,13 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from datetime import datetime, timedelta
 from typing import Any, TypeAlias
 
 from ira_dsl.checkers.display import show
 from ira_dsl.checkers.spreadsheets.grid import NOT_CALCULATED, Row, SharedFormula
 from ira_dsl.checkers.spreadsheets.model import Position, StoredSheet
-from ira_dsl.checkers.spreadsheets.numbers.serials import typed_number
 from ira_dsl.checkers.spreadsheets.opening import read_book
 from ira_dsl.checkers.spreadsheets.references import Area, address
 from ira_dsl.checkers.state import Content
@@ -19,7 +17,6 @@ RANGE_SIZE = Limit("cells in one range", 2_000_000, "cells")
 
 # As formulas see it: dates are numbers, and truth values and errors are subclasses of the first two.
 Plain: TypeAlias = float | str | None
-Value: TypeAlias = Plain | datetime | timedelta
 
 
 class Book:
@@ -46,9 +43,6 @@ class Book:
         if isinstance(stored, float) and not math.isfinite(stored):
             raise Absent(f"{self.content.path} is damaged: {address(*position)} holds {stored}")
         return stored
-
-    def typed(self, plain: Plain, number_format: str) -> Value:
-        return typed_number(plain, number_format, self.epoch) if isinstance(plain, float) else plain
 
     def _calculated(self, sheet: StoredSheet, position: Position) -> Plain:
         book = self.content.parse(_recalculated)

@@ -10,7 +10,7 @@ from ira_dsl.checkers.office.fonts import FontName
 from ira_dsl.checkers.spreadsheets.book import Book, Plain, positions, stored_formula
 from ira_dsl.checkers.spreadsheets.grid import RichText, Row, Style
 from ira_dsl.checkers.spreadsheets.model import Position, StoredSheet, Validation
-from ira_dsl.checkers.spreadsheets.numbers.serials import to_serial
+from ira_dsl.checkers.spreadsheets.numbers.serials import to_serial, typed_number
 from ira_dsl.checkers.spreadsheets.references import Area, address
 from ira_dsl.checkers.values import equal, is_number
 from ira_dsl.outcomes import Absent, Unknown
@@ -51,7 +51,11 @@ class Cell:
     def value(self) -> Any:
         """Number, text, truth value, date, duration or error; None if empty."""
         plain = self._plain
-        return self._book.typed(plain, self._style.number_format) if isinstance(plain, float) else plain
+        if not isinstance(plain, float):
+            return plain
+        return typed_number(
+            plain, self._sheet.grid.style(self._row, self._position[1]).number_format, self._book.epoch
+        )
 
     @property
     @member('cell.text == "1,234.50"')

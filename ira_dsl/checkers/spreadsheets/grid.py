@@ -12,6 +12,9 @@ from ira_dsl.outcomes import Absent, NoValue
 
 CELLS = Limit("cells in a workbook", 3_000_000, "cells")
 
+# Readers share the styles of rows that look alike, and remember this many looks at a time.
+REMEMBERED_SHAPES = 1024
+
 BLACK = Rgb("#000000")
 
 
@@ -113,6 +116,15 @@ class Arrays:
             if area.top <= row <= area.bottom:
                 formulas |= dict.fromkeys(range(area.left, min(area.right + 1, width)), formula)
         self.open = [(area, formula) for area, formula in self.open if area.bottom > row]
+
+
+def drop_constant_formulas(values: list[Stored], formulas: dict[int, str | SharedFormula]) -> None:
+    """LibreOffice saves a truth value or an error as a formula that gives it."""
+    for column, formula in list(formulas.items()):
+        if formula in ("TRUE()", "FALSE()"):
+            values[column] = Boxed(formulas.pop(column) == "TRUE()")
+        elif values[column] == (formula,):
+            del formulas[column]
 
 
 class Grid:

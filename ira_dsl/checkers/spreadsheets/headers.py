@@ -56,7 +56,7 @@ class Headers:
         """Beside or below the first table, a header is text with nothing above it but perhaps a title."""
         for place, row in enumerate(self._rows):
             columns, above = _filled(row), set(_filled(self._sheet.grid.row(row.first - 1)))
-            if row.first < self.row and len(columns) == 1:
+            if row.first < self.row and columns == [min(columns[0], *(left for _, left in self.texts))]:
                 continue
             under_title = len(above) == 1 and (
                 len(columns) > 1 or (self._fullest == 1 and place < _TITLE_ROWS)

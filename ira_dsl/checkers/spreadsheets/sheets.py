@@ -1,5 +1,6 @@
 """Workbooks and sheets, and the built-ins that open them."""
 
+from collections import Counter
 from functools import cached_property
 from typing import Annotated, Any
 
@@ -79,7 +80,8 @@ class Sheet:
     @member('[r["Amount"].value for r in sheet.rows if r["Region"].value == "East"] == [300]')
     def rows(self) -> list[dict[str, Cell]]:
         """The non-empty rows below the headers, each a map from header to cell."""
-        columns = {header: self.header_row.find(header)[1] for header in self.headers}
+        counts = Counter(self.headers)
+        columns = {text: column for (_, column), text in self.header_row.texts.items() if counts[text] == 1}
         stored = [row for row in self.stored.grid.rows() if row.last > self.header_row.row and row.width]
         RANGE_SIZE.enforce(sum(row.last - row.first + 1 for row in stored) * len(columns), str(self))
         return [

@@ -6,12 +6,18 @@ from itertools import pairwise
 from ira_dsl.checkers.display import SHOWN_CHARACTERS, literal, printable, show
 from ira_dsl.checkers.formats import Difference
 from ira_dsl.checkers.spreadsheets.book import stored_formula
-from ira_dsl.checkers.spreadsheets.comparison.contents import Change, blank_changes, look_changes, same_value
+from ira_dsl.checkers.spreadsheets.comparison.contents import (
+    Change,
+    blank_changes,
+    look_alike,
+    look_changes,
+    same_value,
+)
 from ira_dsl.checkers.spreadsheets.comparison.pair import SHEET, Pair
 from ira_dsl.checkers.spreadsheets.comparison.rows import Band, bands
 from ira_dsl.checkers.spreadsheets.comparison.selectors import STYLE_PROPERTIES
-from ira_dsl.checkers.spreadsheets.formulas.tokens import canonical, moved
-from ira_dsl.checkers.spreadsheets.grid import Boxed, Row, Stored, Style
+from ira_dsl.checkers.spreadsheets.formulas.tokens import canonical, moved, tokenize
+from ira_dsl.checkers.spreadsheets.grid import Row, Stored, Style
 from ira_dsl.checkers.spreadsheets.model import Position
 from ira_dsl.checkers.spreadsheets.references import EVERYWHERE, Area, address
 from ira_dsl.checkers.spreadsheets.sheets import Sheet
@@ -26,6 +32,7 @@ class CellComparison:
         self._old, self._new = pair.old.stored.grid, pair.new.stored.grid
         self._in_place = all(each.is_in_place for each in (pair, *pair.others.values()))
         self._tails: dict[tuple[Style | None, Style | None], list[tuple[int, int, Change]]] = {}
+        self._alike: dict[tuple[int, int], bool] = {}
         self._merges = pair.new.stored.layout.merges
 
     def __iter__(self) -> Iterator[Difference]:
@@ -33,16 +40,23 @@ class CellComparison:
             old, new = band.old, band.new
             if old.hidden != new.hidden:
                 yield from self._hidden_rows(band)
-            movable = not self._in_place or band.source != band.top
-            if (
-                movable
-                or old.values != new.values
-                or old.styles != new.styles
-                or old.formulas != new.formulas
-            ):
+            if not self._is_same(band):
                 yield from self._cells(band)
-            yield from self._beyond_cells(band)
+            if self._tail(old.rest, new.rest):
+                yield from self._beyond_cells(band)
         yield from self._hidden_columns()
+
+    def _is_same(self, band: Band) -> bool:
+        """Settle the usual case without looking at each cell. Rows that look alike share their `styles`."""
+        old, new = band.old, band.new
+        if old.values != new.values or old.formulas != new.formulas or self._ignored.inserted:
+            return False
+        if old.formulas and (not self._in_place or band.source != band.top):
+            return False
+        key = id(old.styles), id(new.styles)
+        if key not in self._alike:
+            self._alike[key] = look_alike(old.styles, new.styles)
+        return self._alike[key]
 
     def _width(self, band: Band) -> int:
         return max(self._pair.column(len(band.old.values)), len(band.new.values))
@@ -74,7 +88,7 @@ class CellComparison:
     def _content(self, band: Band, source: Position, area: Area) -> Iterator[Difference]:
         """Equal formulas are equal content: their results follow from cells that are compared themselves."""
         pair, position = self._pair, (area.top, area.left)
-        before, after = _formula(band.old, source), _formula(band.new, position)
+        before, after = stored_formula(band.old, source), stored_formula(band.new, position)
         if before and after and self._same_formula(before, after, band.top - band.source):
             return
         was = pair.old.book.plain(pair.old.stored, band.old, source)
@@ -96,13 +110,16 @@ class CellComparison:
         if before == after and self._in_place and not rows:
             return True
         expected = self._pair.formula(before)
-        return canonical(moved(expected, rows, 0) if rows else expected) == canonical(after)
+        return _folded(moved(expected, rows, 0) if rows else expected) == _folded(after)
+
+    def _tail(self, old: Style | None, new: Style | None) -> list[tuple[int, int, Change]]:
+        """Return the runs of columns in which the empty rest of a row has changed."""
+        if (old, new) not in self._tails:
+            self._tails[old, new] = list(self._column_changes(old, new))
+        return self._tails[old, new]
 
     def _beyond_cells(self, band: Band) -> Iterator[Difference]:
-        rests = band.old.rest, band.new.rest
-        if rests not in self._tails:
-            self._tails[rests] = list(self._column_changes(*rests))
-        for left, right, change in self._tails[rests]:
+        for left, right, change in self._tail(band.old.rest, band.new.rest):
             if (start := max(left, self._width(band))) <= right:
                 yield from self._look(Area(band.top, start, band.bottom, right), change)
 
@@ -169,11 +186,10 @@ def _stored(row: Row, column: int) -> Stored:
     return row.values[column] if column < len(row.values) else None
 
 
-def _formula(row: Row, position: Position) -> str | None:
-    """LibreOffice saves a truth value or an error as a formula that gives it."""
-    formula = stored_formula(row, position)
-    constant = formula in ("TRUE()", "FALSE()") or (formula and _stored(row, position[1]) == Boxed(formula))
-    return None if constant else formula
+def _folded(formula: str) -> list[str]:
+    """LibreOffice lower-cases the names of tables, and drops `[0]!`, which means this workbook."""
+    words = tokenize(canonical(formula).replace("[0]!", ""))
+    return [text if kind == "text" else text.upper().replace("~", ",") for kind, text in words]
 
 
 def _described(sheet: Sheet, position: Position) -> str:

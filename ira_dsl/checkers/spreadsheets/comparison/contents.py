@@ -1,7 +1,7 @@
 """How what two cells hold, and how they look, differs to a reader."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
@@ -32,6 +32,10 @@ def same_value(old: Plain, new: Plain) -> bool:
     return old is new
 
 
+def look_alike(old: Sequence[Style], new: Sequence[Style]) -> bool:
+    return len(old) == len(new) and not any(map(_style_changes, old, new))
+
+
 def blank_changes(old: Style, new: Style) -> list[Change]:
     return [change for change in _style_changes(old, new) if change[0] in BLANK_FIELDS]
 
@@ -49,6 +53,8 @@ def look_changes(old: Style, new: Style, was: Stored, now: Stored, epoch: dateti
     for change in _style_changes(old, new):
         if change[0] == "number_format":
             yield from _shown_changes(old, new, now, epoch)
+        elif change[0] == "wrap" and "\n" in str(now.value if isinstance(now, tuple) else now):
+            continue  # LibreOffice turns wrapping on for text of several lines.
         elif not (rich and change[0] in _RUN_FIELDS):
             yield change
 

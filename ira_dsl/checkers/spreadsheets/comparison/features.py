@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from urllib.parse import unquote
 
 from ira_dsl.checkers.display import literal, show
 from ira_dsl.checkers.formats import Difference
@@ -122,11 +123,20 @@ def _notes(pair: Pair) -> Iterator[Difference]:
         before = {(row, pair.column(column)): text for (row, column), text in was.items()}
         for position in sorted(before.keys() | after.keys()):
             area, texts = Area(*position, *position), (before.get(position), after.get(position))
-            first, second = ((text or "").rstrip("/").split() for text in texts)
+            first, second = (
+                _destination(text or "") if name == "link" else (text or "").split() for text in texts
+            )
             if first != second and not pair.ignored.hides(name, area):
                 message = f"the {name} of {pair.at(area)} was {show(texts[0])}, is now {show(texts[1])}"
                 test = f'{SHEET}.cell("{address(*position)}").{name} == {literal(texts[1])}'
                 yield pair.difference(message, name, area, test)
+
+
+def _destination(link: str) -> str:
+    """Saving escapes an address anew, and restates the way to a file from wherever it is saved."""
+    link = unquote(link).rstrip("/").removesuffix("!A1")
+    is_remote = ":" in link[2:] and not link.startswith("file:")
+    return link if is_remote else link.replace("\\", "/").rpartition("/")[2]
 
 
 def _filter(pair: Pair) -> Iterator[Difference]:
@@ -144,7 +154,9 @@ def _chart_key(chart: StoredChart, spell: Callable[[str], str]) -> Hashable:
 
     # Categories are the first series' for the whole chart, and saving copies them to the others.
     categories = [source(each.categories) for each in chart.series[:1] if isinstance(each.categories, str)]
-    series = tuple(source(each.values) for each in chart.series)
+    series = tuple(
+        (source(each.values), isinstance(each.name, str) and source(each.name)) for each in chart.series
+    )
     return chart.type, chart.stacking, chart.title, chart.x_title, chart.y_title, series, *categories
 
 

@@ -81,14 +81,20 @@ def moved(formula: str, rows: int, columns: int) -> str:
 
 def canonical(formula: str) -> str:
     """Spell a formula in one way, whichever application saved it."""
-    text = "".join(map(_canonical, tokenize(formula)))
+    tokens = list(tokenize(formula))
+    kinds = ["", *(token.kind for token in tokens), ""]
+    # Between two references a space is an operator: their intersection.
+    text = "".join(
+        " " if kinds[place : place + 3] == ["reference", "space", "reference"] else _canonical(token)
+        for place, token in enumerate(tokens)
+    )
     return _TRUTH_CALL.sub(lambda match: match[1] or match[2], text)
 
 
 def _canonical(token: Token) -> str:
     if token.kind == "reference":
         sheet, cells = split_reference(token.text)
-        return _on(sheet, _whole_lines(cells.upper()))
+        return _on(sheet, _shortest(cells.upper()))
     if token.kind == "function":
         return _VENDOR.sub("", token.text.upper())
     if token.kind == "number":
@@ -98,12 +104,15 @@ def _canonical(token: Token) -> str:
     return "" if token.kind == "space" else token.text
 
 
-def _whole_lines(cells: str) -> str:
-    """Write `A$1:A$1048576` as `A:A`."""
+def _shortest(cells: str) -> str:
+    """Write `A$1:A$1048576` as `A:A`, and `B2:B2` as `B2`."""
     try:
         area = parse_area(cells)
     except ValueError:
         return cells
+    first, _, last = cells.partition(":")
+    if area.size == 1 and first == last:
+        return first
     if area.all_rows and cells[-1].isdigit() and not area.all_columns:
         return re.sub(r"\$?[0-9]+", "", cells)
     return re.sub(r"\$?[A-Z]+", "", cells) if area.all_columns and not area.all_rows else cells

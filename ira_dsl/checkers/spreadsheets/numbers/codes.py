@@ -98,7 +98,7 @@ def choose_section(code: str, number: float) -> tuple[Section, bool]:
     for place, section in enumerate(sections):
         test = section.condition or (implied[place] if len(sections) > 1 else None)
         if test is None or COMPARISONS[test[0]](number, test[1]):
-            return section, number < 0 and not _writes_own_sign(sections, place)
+            return section, number < 0 and place == 0 and not _is_for_negatives(sections)
     return parse_code("General")[0], number < 0
 
 
@@ -107,11 +107,9 @@ def text_section(code: str) -> Section | None:
     return sections[-1] if len(sections) > 3 or sections[-1].has("@") else None
 
 
-def _writes_own_sign(sections: list[Section], place: int) -> bool:
-    first = sections[0].condition
-    if place == 0:
-        return len(sections) > 1 and first is not None and first[0] in ("<", "<=") and first[1] <= 0
-    return first is None or (first[0] in (">", ">=") and first[1] == 0)
+def _is_for_negatives(sections: list[Section]) -> bool:
+    first, *others = (section.condition or ("", 0) for section in sections)
+    return len(sections) > 1 and first in (("<", 0), ("<=", 0)) and others[0][1] == 0
 
 
 def _token(kind: str, text: str) -> Token:

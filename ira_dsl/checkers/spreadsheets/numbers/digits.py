@@ -8,6 +8,7 @@ from ira_dsl.checkers.spreadsheets.numbers.codes import Token
 from ira_dsl.checkers.spreadsheets.numbers.locales import Locale
 
 _WIDE = Context(prec=2000, rounding=ROUND_HALF_UP)
+_STORED = Context(prec=15, rounding=ROUND_HALF_UP)
 _PADDING = {"0": "0", "?": " ", "#": ""}
 
 
@@ -22,7 +23,11 @@ def general(number: float) -> str:
 def place_digits(tokens: Sequence[Token], number: float, locale: Locale) -> str:
     """Write a number that is not negative."""
     kinds = [token.kind for token in tokens]
-    amount = _decimal(number) * (100 if "%" in kinds else 1)
+    amount = (
+        Decimal(repr(number * 100))
+        if "%" in kinds and number < 1e9
+        else _decimal(number) * (100 if "%" in kinds else 1)
+    )
     if "exponent" in kinds:
         return _scientific(tokens, kinds.index("exponent"), amount, locale)
     if "/" in kinds and kinds[: kinds.index("/")][-1:] == ["digit"]:
@@ -32,7 +37,7 @@ def place_digits(tokens: Sequence[Token], number: float, locale: Locale) -> str:
 
 def _decimal(number: float) -> Decimal:
     """Applications keep 15 digits, so 1.005 rounds up although the nearest float is below it."""
-    return Decimal(f"{number:.15g}")
+    return _STORED.create_decimal(repr(number))
 
 
 def _rounded(amount: Decimal, places: int) -> Decimal:
@@ -129,6 +134,6 @@ def _fraction(tokens: Sequence[Token], at: int, amount: Decimal, locale: Locale)
     below = str(denominator).ljust(pattern.count("?"))
     part = f"{_whole(tokens[start:at], str(numerator))}/{below}"
     if _count(head) and not numerator:
-        part = " " * len(part)
+        part = " " * (len(part) - (len(below) if pattern.isdecimal() else 0))
     tail = "".join(token.text for token in tokens[end:])
     return _whole(head, digits, locale.group if grouped else "") + part + tail

@@ -4,9 +4,18 @@ import posixpath
 from datetime import datetime
 from functools import cached_property
 
-from ira_dsl.checkers.office.odf_styles import DRAW, OFFICE, TABLE, XLINK, Styles, attributes, require_odf
+from ira_dsl.checkers.office.odf_styles import (
+    DRAW,
+    OFFICE,
+    TABLE,
+    TEXT,
+    XLINK,
+    Styles,
+    attributes,
+    require_odf,
+)
 from ira_dsl.checkers.office.package import Element, Package
-from ira_dsl.checkers.spreadsheets.grid import Budget, Grid
+from ira_dsl.checkers.spreadsheets.grid import Budget, Grid, Row
 from ira_dsl.checkers.spreadsheets.model import (
     EPOCH,
     SHEETS,
@@ -24,40 +33,53 @@ from ira_dsl.checkers.spreadsheets.ods.pivots import read_pivot
 from ira_dsl.checkers.spreadsheets.ods.rows import TableReader
 from ira_dsl.checkers.spreadsheets.ods.rules import read_conditions, read_validation
 from ira_dsl.checkers.spreadsheets.ods.styles import CellStyles
-from ira_dsl.checkers.spreadsheets.streaming import Stream
+from ira_dsl.checkers.spreadsheets.streaming import Reader, Stream
 
 CONFIG = "{urn:oasis:names:tc:opendocument:xmlns:config:1.0}"
 
 _TABLE, _BODY = f"{TABLE}table", f"{OFFICE}body/{OFFICE}spreadsheet"
 _FROZEN = "2"
+_USUAL_PREFIXES = {"office": OFFICE[1:-1], "table": TABLE[1:-1], "text": TEXT[1:-1]}
 
 
 def read_ods(package: Package) -> StoredBook:
     require_odf(package, "spreadsheet")
-    stream, budget = Stream(package, "content.xml", f"{TABLE}table-row"), Budget(package.path)
-    readers: dict[Element, TableReader] = {}
-    styles, epoch = None, EPOCH
-    for row in stream:
-        table = next(row.iterancestors(_TABLE), None)
-        if table is None or next(table.iterancestors(_TABLE), None) is not None:
-            continue
-        if styles is None:
+    stream, tables = Stream(package, "content.xml"), _Tables(package)
+    for row in stream.read(
+        Reader((f"{TABLE}table-row",), tables.from_element, b"</table:table-row>", tables.from_text)
+    ):
+        tables.current.rows.append(row)
+    root = stream.root
+    sheets = [OdsSheet(package, root, tables.reader(table)) for table in root.iterfind(f"{_BODY}/{_TABLE}")]
+    return StoredBook("ods", sheets, _names(root), _epoch(root))
+
+
+class _Tables:
+    """Hands each row to the reader of the table that it is in."""
+
+    current: TableReader
+
+    def __init__(self, package: Package) -> None:
+        self._package, self._budget = package, Budget(package.path)
+        self._readers: dict[Element, TableReader] = {}
+        self._is_usual = False
+
+    def reader(self, table: Element) -> TableReader:
+        if table not in self._readers:
+            SHEETS.enforce(len(self._readers) + 1, self._package.path)
             root = table.getroottree().getroot()
-            styles, epoch = CellStyles(Styles(package, root)), _epoch(root)
-        if table not in readers:
-            SHEETS.enforce(len(readers) + 1, package.path)
-            readers[table] = TableReader(table, styles, budget, epoch)
-        readers[table].add(row)
-    styles = styles if styles is not None else CellStyles(Styles(package, stream.root))
-    tables = stream.root.findall(f"{_BODY}/{_TABLE}")
-    SHEETS.enforce(len(tables), package.path)
-    sheets = [
-        OdsSheet(
-            package, stream.root, readers.get(table) or TableReader(table, styles, budget, epoch), styles
-        )
-        for table in tables
-    ]
-    return StoredBook("ods", sheets, _names(stream.root), epoch)
+            styles = self.current.styles if self._readers else CellStyles(Styles(self._package, root))
+            self.current = self._readers[table] = TableReader(table, styles, self._budget, _epoch(root))
+        return self._readers[table]
+
+    def from_element(self, row: Element) -> Row | None:
+        tables = list(row.iterancestors(_TABLE))
+        is_sheet = len(tables) == 1
+        self._is_usual = is_sheet and _USUAL_PREFIXES.items() <= tables[0].nsmap.items()
+        return self.reader(tables[0]).from_element(row) if is_sheet else None
+
+    def from_text(self, text: str) -> Row | None:
+        return self.current.from_text(text) if self._is_usual else None
 
 
 def _epoch(root: Element) -> datetime:
@@ -75,8 +97,9 @@ def _names(root: Element) -> dict[tuple[str | None, str], str]:
 
 
 class OdsSheet(StoredSheet):
-    def __init__(self, package: Package, root: Element, reader: TableReader, styles: CellStyles) -> None:
-        self._package, self._root, self._reader, self._styles = package, root, reader, styles
+    def __init__(self, package: Package, root: Element, reader: TableReader) -> None:
+        self._package, self._root, self._reader = package, root, reader
+        styles = reader.styles
         own = attributes(reader.table)
         hidden = styles.all.properties("table", ("table", own.get("style-name"))).get("display") == "false"
         super().__init__(
@@ -87,7 +110,7 @@ class OdsSheet(StoredSheet):
     def layout(self) -> Layout:
         layout, table = self._reader.layout, self._reader.table
         with reading(self._package.path):
-            layout.conditions = list(read_conditions(table, self._styles))
+            layout.conditions = list(read_conditions(table, self._reader.styles))
             for rule in self._listed("content-validation"):
                 areas = self._reader.validated.get(rule.get(f"{TABLE}name", ""))
                 if areas and (validation := read_validation(rule, tuple(areas))):

@@ -7,15 +7,15 @@ from ira_dsl.checkers.spreadsheets.references import Area, parse_area, qualified
 _QUOTED = r"'(?:[^']|'')*'"
 _CORNER = rf"\$?({_QUOTED}|[^.:\s']*)\.([$\w#!]+)"
 _RANGE = re.compile(rf"{_CORNER}(?::(?:{_CORNER}|([$\w]+)))?")
-_PIECE = re.compile(rf'"(?:[^"]|"")*"?|\[((?:{_QUOTED}|[^\[\]\'])*)\]|[;|~{{}}]')
+_PIECE = re.compile(rf'"(?:[^"]|"")*"?|\[((?:{_QUOTED}|[^\[\]\'])*)\]|#[A-Z/0]+!|[;|~!]')
 _NAMESPACE = re.compile(r"^(?:of|oooc|msoxl):")
 
 
 def _parts(match: re.Match[str]) -> tuple[str | None, str]:
     sheet = match[1][1:-1].replace("''", "'") if match[1].startswith("'") else match[1]
     last = match[4] or match[5]
-    if match[3] and match[3] != match[1]:  # A range across sheets has no shorter spelling.
-        last = f"{match[3]}!{last}"
+    if match[3] and match[3] != match[1]:
+        sheet += ":" + match[3].strip("'")
     return sheet or None, match[2] if last in (None, match[2]) else f"{match[2]}:{last}"
 
 
@@ -35,7 +35,7 @@ def a1_formula(formula: str) -> str:
     def rewrite(piece: re.Match[str]) -> str:
         if piece[1] is not None:
             return references(piece[1]) if _RANGE.fullmatch(piece[1]) else piece[0]
-        return {";": ",", "~": ",", "|": ";"}.get(piece[0], piece[0])
+        return {";": ",", "~": ",", "|": ";", "!": " "}.get(piece[0], piece[0])
 
     return _PIECE.sub(rewrite, without_namespace(formula).removeprefix("="))
 

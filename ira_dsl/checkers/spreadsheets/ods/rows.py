@@ -1,14 +1,16 @@
 """One table's rows, which stay run-length encoded."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
-from functools import lru_cache
+from typing import NamedTuple, TypeAlias
 
 from ira_dsl.checkers.office.odf_styles import DRAW, OFFICE, TABLE, TEXT, XLINK
 from ira_dsl.checkers.office.odf_text import Context, pieces, plain_text
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.spreadsheets.grid import (
     NOT_CALCULATED,
+    REMEMBERED_SHAPES,
     Arrays,
     Boxed,
     Budget,
@@ -18,10 +20,11 @@ from ira_dsl.checkers.spreadsheets.grid import (
     SharedFormula,
     Stored,
     Style,
+    drop_constant_formulas,
 )
 from ira_dsl.checkers.spreadsheets.model import Layout, Position
 from ira_dsl.checkers.spreadsheets.numbers.serials import to_serial
-from ira_dsl.checkers.spreadsheets.ods.notation import a1_formula
+from ira_dsl.checkers.spreadsheets.ods.notation import a1_formula, references
 from ira_dsl.checkers.spreadsheets.ods.styles import CellStyles
 from ira_dsl.checkers.spreadsheets.references import COLUMNS, ROWS, Area
 from ira_dsl.checkers.values import ErrorValue
@@ -46,10 +49,31 @@ _UNSTYLED = {"date": "mm/dd/yy", "time": "hh:mm:ss AM/PM", "percentage": "0.00%"
 # Sheets were once this wide, and a format that reaches so far was meant for the whole row.
 _WHOLE_ROW = 1024
 
+_PLAIN_ROW = re.compile(r'<table:table-row(?: table:style-name="[^"<]*")?>')
+# The last group matches whatever is not a plain cell.
+_PLAIN_CELL = re.compile(
+    r'<table:table-cell(?: table:number-columns-repeated="([0-9]+)")?(?: table:style-name="([\w.-]+)")?'
+    r'(?: office:value-type="(\w+)"'
+    r'(?:(?<=string")|(?<!string") office:value="([^"<]+)"|(?<=date") office:date-value="([^"<]+)")'
+    r'(?: calcext:value-type="(?!error)\w+")?><text:p>([^<]*)</text:p></table:table-cell>|/>)|(.+)',
+    re.DOTALL,
+)
+
+Look: TypeAlias = tuple[str | None, Sequence[str], Sequence[str], Sequence[str]]
+"""A row's default style, and for each cell element its style, value type and repeat count, or ""."""
+
+
+class Shape(NamedTuple):
+    """What rows of one `Look` have in common."""
+
+    counts: Sequence[int]
+    styles: Sequence[Style]
+    rest: Style | None
+
 
 class TableReader:
     def __init__(self, table: Element, styles: CellStyles, budget: Budget, epoch: datetime) -> None:
-        self.table, self._styles, self._budget, self._epoch = table, styles, budget, epoch
+        self.table, self.styles, self._budget, self._epoch = table, styles, budget, epoch
         self.rows: list[Row] = []
         self.columns: list[Column] = []
         self.layout = Layout()
@@ -61,62 +85,102 @@ class TableReader:
             column = Column(styles[declared.get(_DEFAULT_STYLE)], _hidden(declared))
             self.columns += [column] * min(int(declared.get(_REPEAT, 1)), COLUMNS - len(self.columns))
         budget.spend(len(self.columns) // 16)
-        self._inherited = [column.style for column in self.columns]
+        self._shapes: dict[tuple[Look, bool], Shape] = {}
 
-    def add(self, element: Element) -> None:
-        first = self._next
-        self._next = min(ROWS, first + max(1, int(element.get(f"{TABLE}number-rows-repeated", 1))))
-        if first < ROWS:
-            self.rows.append(self._row(element, first, self._next - 1))
+    def from_text(self, text: str) -> Row | None:
+        start = _PLAIN_ROW.match(text)
+        cells = _PLAIN_CELL.findall(text, start.end()) if start else None
+        if not start or not cells or cells[-1][-1] or self._arrays.open:
+            return None
+        values: list[Stored] = [
+            float(number) if number else (words or None) if not date else self._serial(date)
+            for _, _, _, number, date, words, _ in cells
+        ]
+        repeats, names, kinds, *_ = zip(*cells, strict=True)
+        return self._row(self._advance(1), values, (None, names, kinds, repeats), {}, hidden=False)
 
-    def _row(self, element: Element, first: int, last: int) -> Row:
-        values: list[Stored] = []
-        styles: list[Style] = []
+    def from_element(self, row: Element) -> Row | None:
+        band = self._advance(int(row.get(f"{TABLE}number-rows-repeated", 1)))
+        values, looks = [], []
         formulas: dict[int, str | SharedFormula] = {}
-        rest = self._styles[name] if (name := element.get(_DEFAULT_STYLE)) else None
-        for cell in element:
+        column = 0
+        for cell in row if band else ():
             own = dict(cell.items())
-            column = len(values)
-            repeat = min(int(own[_REPEAT]), COLUMNS - column) if _REPEAT in own else 1
-            style = self._styles[own[_STYLE]] if _STYLE in own else rest
-            value = self._value(cell, own, (first, column))
+            area = Area(band.start, column, band[-1], min(COLUMNS, column + int(own.get(_REPEAT, 1))) - 1)
+            value = self._value(cell, own, area[:2])
             if _FORMULA in own:
-                formulas |= dict.fromkeys(range(column, column + repeat), a1_formula(own[_FORMULA]))
-                value = NOT_CALCULATED if value is None and not len(cell) else value or _empty_result(value)
+                formulas |= dict.fromkeys(range(column, area.right + 1), a1_formula(own[_FORMULA]))
+                value = value if value is not None else "" if len(cell) else NOT_CALCULATED
             if not _RARE.isdisjoint(own):
-                self._note(own, Area(first, column, last, column + repeat - 1))
-            if value is None and column + repeat >= _WHOLE_ROW and cell.getnext() is None:
-                rest = style
-                break
-            if repeat == 1:
-                values.append(value)
-                style = style or self._column_style(column)
-                styles.append(_typed(style, own[_TYPE]) if own.get(_TYPE) in _UNSTYLED else style)
-            else:
-                values += [value] * repeat
-                inherited = (style or self._column_style(at) for at in range(column, column + repeat))
-                styles += (_typed(each, own.get(_TYPE)) for each in inherited)
-            if column >= COLUMNS:
-                raise ValueError(f"row {first + 1} is wider than a sheet")
-        if self._arrays.open:
-            self._arrays.spread(first, len(values), formulas)
-        self._budget.spend(len(values) + 1)
-        return Row(first, last, values, styles, formulas or None, _hidden(element), rest)
+                self._note(own, area)
+            values.append(value)
+            looks.append((own.get(_STYLE, ""), own.get(_TYPE, ""), own.get(_REPEAT, "")))
+            column = area.right + 1
+        names, kinds, repeats = zip(*looks, strict=True) if looks else [()] * 3
+        return self._row(
+            band, values, (row.get(_DEFAULT_STYLE), names, kinds, repeats), formulas, hidden=_hidden(row)
+        )
+
+    def _advance(self, repeats: int) -> range:
+        first, self._next = self._next, min(ROWS, self._next + max(1, repeats))
+        return range(first, self._next)
+
+    def _row(
+        self,
+        band: range,
+        values: list[Stored],
+        look: Look,
+        formulas: dict[int, str | SharedFormula],
+        *,
+        hidden: bool,
+    ) -> Row | None:
+        """`values` has one item for each cell element, however often that repeats."""
+        key = look, values[-1:] == [None]
+        if (shape := self._shapes.get(key)) is None:
+            if len(self._shapes) > REMEMBERED_SHAPES:
+                self._shapes.clear()
+            shape = self._shapes[key] = self._shape(*key)
+        counts, styles, rest = shape
+        self._budget.spend(len(styles) + 1)
+        if len(counts) == len(styles):
+            del values[len(counts) :]
+        else:
+            values = [value for value, count in zip(values, counts, strict=False) for _ in range(count)]
+        if formulas or self._arrays.open:
+            drop_constant_formulas(values, formulas)
+            self._arrays.spread(band.start, len(values), formulas)
+        return Row(band.start, band[-1], values, styles, formulas or None, hidden, rest) if band else None
+
+    def _shape(self, look: Look, ends_empty: bool) -> Shape:
+        default, names, kinds, repeats = look
+        rest = self.styles[default] if default else None
+        counts = [max(1, int(repeat or 1)) for repeat in repeats]
+        if ends_empty and sum(counts) >= _WHOLE_ROW:
+            counts.pop()
+            last = self.styles[names[-1]] if names[-1] else rest
+        else:
+            last = rest
+        if sum(counts) > COLUMNS:
+            raise ValueError("a row is wider than a sheet")
+        styles: list[Style] = []
+        for name, kind, count in zip(names, kinds, counts, strict=False):
+            own, span = self.styles[name] if name else rest, range(len(styles), len(styles) + count)
+            styles += [_typed(own or self._column_style(column), kind) for column in span]
+        return Shape(counts, styles, last)
 
     def _column_style(self, column: int) -> Style:
-        return self._inherited[column] if column < len(self._inherited) else self._styles[None]
+        return self.columns[column].style if column < len(self.columns) else self.styles[None]
+
+    def _serial(self, date: str) -> float:
+        return to_serial(datetime.fromisoformat(date), self._epoch)
 
     def _value(self, cell: Element, own: dict[str, str], position: Position) -> Stored:
         kind = own.get(_TYPE)
-        text: str | RichText | None = None
-        if len(cell) == 1 and _VALUE in own and own.get(_CALC_TYPE) != "error":
-            return float(own[_VALUE])
-        if len(cell):
-            text = self._contents(cell, position)
+        text = self._contents(cell, position) if len(cell) else None
         if own.get(_CALC_TYPE) == "error":
             return Boxed(ErrorValue(text))
         if kind == "date":
-            return to_serial(datetime.fromisoformat(own[f"{OFFICE}date-value"]), self._epoch)
+            return self._serial(own[f"{OFFICE}date-value"])
         if kind == "time":
             return _days(own[f"{OFFICE}time-value"])
         if kind == "boolean":
@@ -128,16 +192,19 @@ class TableReader:
     def _contents(self, cell: Element, position: Position) -> str | RichText | None:
         """Return the cell's text, and note what else is anchored in it."""
         if len(cell) == 1 and (only := cell[0]).tag == _PARAGRAPH and not len(only):
-            return plain_text(only)
+            return only.text
         self.frames += cell.iter(f"{DRAW}frame")
         if (comment := cell.find(f"{OFFICE}annotation")) is not None:
             self.layout.comments[position] = "\n".join(map(plain_text, comment.iter(_PARAGRAPH))).strip()
         if (link := cell.find(f"{_PARAGRAPH}//{TEXT}a")) is not None:
-            self.layout.links[position] = link.get(f"{XLINK}href", "")
-        lines = [list(pieces(paragraph, Context())) for paragraph in cell.iterchildren(_PARAGRAPH)]
+            target = link.get(f"{XLINK}href", "")
+            self.layout.links[position] = (
+                f"#{references(target[1:]) or target[1:]}" if target.startswith("#") else target
+            )
+        lines = list(map(_pieces, cell.iterchildren(_PARAGRAPH)))
         text = "\n".join("".join(piece for piece, _ in line) for line in lines)
         self._budget.spend(len(text) // 100)
-        parts = tuple(self._styles.span(at.styles) for line in lines for piece, at in line if piece.strip())
+        parts = tuple(self.styles.span(at.styles) for line in lines for piece, at in line if piece.strip())
         return RichText(text, parts) if any(parts) else text
 
     def _note(self, own: dict[str, str], area: Area) -> None:
@@ -162,15 +229,15 @@ class TableReader:
             areas.append(area)
 
 
-def _empty_result(value: Stored) -> Stored:
-    return "" if value is None else value
+def _pieces(paragraph: Element) -> list[tuple[str, Context]]:
+    """Unlike a text document, a sheet keeps the white space of plain text as it is stored."""
+    return list(pieces(paragraph, Context())) if len(paragraph) else [(paragraph.text or "", Context())]
 
 
 def _hidden(element: Element) -> bool:
     return element.get(f"{TABLE}visibility", "visible") != "visible"
 
 
-@lru_cache(maxsize=1024)
 def _typed(style: Style, kind: str | None) -> Style:
     """A date with no format of its own is still shown as a date."""
     if kind in _UNSTYLED and style.number_format == "General":

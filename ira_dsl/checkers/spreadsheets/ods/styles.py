@@ -63,6 +63,10 @@ class CellStyles(dict[str | None, Style]):
 
 
 def _text_fields(properties: Properties) -> dict[str, Any]:
+    if kind := properties.get(
+        "text-line-through-type"
+    ):  # For a part of a cell, LibreOffice writes only this.
+        properties = {**properties, "text-line-through-style": kind}
     text = text_format(properties)
     return {
         field: getattr(text, field) for field, attribute in _TEXT_FIELDS.items() if attribute in properties

@@ -5,12 +5,14 @@ import re
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.spreadsheets.references import Area, parse_area
 
+TRUE = ("1", "true")
+
 _ESCAPE = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
 
 
 def flag(element: Element | None, name: str = "val", *, default: bool = False) -> bool:
     value = None if element is None else element.get(name)
-    return default if value is None else value in ("1", "true")
+    return default if value is None else value in TRUE
 
 
 def child_value(element: Element, path: str) -> str | None:
@@ -28,7 +30,7 @@ def relationship_id(element: Element) -> str:
 
 
 def areas_of(text: str | None) -> tuple[Area, ...]:
-    return tuple(map(parse_area, (text or "").split()))
+    return tuple(parse_area(each) for each in (text or "").split() if each != "#REF!")
 
 
 def unescaped(text: str) -> str:

@@ -63,7 +63,7 @@ def _sheet(package: Package, entry: Element, found: Relationship | None, tables:
 class XlsxSheet(StoredSheet):
     def __init__(self, name: str, package: Package, part: str, tables: Tables, *, hidden: bool) -> None:
         self._package, self._part, self._styles = package, part, tables.styles
-        self._stream = Stream(package, part, "{*}row")
+        self._stream = Stream(package, part)
         reader = RowReader(self._stream, tables)
         super().__init__(name, Grid(iter(reader), reader.columns, tables.styles[None]), hidden=hidden)
 

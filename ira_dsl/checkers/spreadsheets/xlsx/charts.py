@@ -23,7 +23,7 @@ def read_chart(package: Package, found: Relationship, styles: Styles) -> StoredC
     types = {each.type for each in series} or set(map(_type, plots)) or {"other"}
     title = _title(chart)
     # One series lends its name to a title that has no text of its own.
-    if title == "" and len(series) == 1 and not flag(chart.find("{*}autoTitleDeleted")):
+    if title == "" and (len(series) == 1 or types == {"pie"}) and not flag(chart.find("{*}autoTitleDeleted")):
         title = next((name.text for name in chart.iterfind(".//{*}ser/{*}tx//{*}v")), None)
     x_title, y_title = _axis_titles(chart, plots[0]) if plots else (None, None)
     return StoredChart(

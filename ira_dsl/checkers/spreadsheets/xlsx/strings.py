@@ -1,14 +1,18 @@
 """Text in cells, and the table that cells share it through."""
 
-from collections.abc import Iterator
+import re
 
 from ira_dsl.checkers.office.package import Element, Package
 from ira_dsl.checkers.spreadsheets.grid import Budget, RichText
-from ira_dsl.checkers.spreadsheets.streaming import Stream
+from ira_dsl.checkers.spreadsheets.streaming import Reader, Stream
 from ira_dsl.checkers.spreadsheets.xlsx.attributes import unescaped
 from ira_dsl.checkers.spreadsheets.xlsx.styles import Styles
 from ira_dsl.outcomes import NoValue
 
+PLAIN_TEXT = '<t(?: xml:space="preserve")?>([^<]*)</t>'
+
+_PLAIN_ITEM = re.compile(f"<si>{PLAIN_TEXT}")
+_ITEMS = ("{*}si", "{*}sstItem")  # The second is from previews of Excel 2007.
 # A run with properties of its own takes none of these from its cell.
 _PLAIN = dict.fromkeys(("bold", "italic", "underline", "strike"), False)
 
@@ -24,18 +28,24 @@ def read_text(holder: Element, styles: Styles) -> str | RichText:
     return RichText(text, parts) if any(parts) else text
 
 
+def _plain_item(text: str) -> str | None:
+    match = _PLAIN_ITEM.fullmatch(text)
+    return unescaped(match[1]) if match else None
+
+
 class SharedStrings:
     """Read only as far as the highest index that a cell has asked for."""
 
     def __init__(self, package: Package, workbook: str, styles: Styles) -> None:
         parts = [part for part in package.related(workbook, "sharedStrings") if part in package]
-        self._unread: Iterator[Element] = iter(Stream(package, parts[0], "{*}si") if parts else ())
-        self._styles, self._budget = styles, Budget(package.path)
+        reader = Reader(_ITEMS, lambda item: read_text(item, styles), b"</si>", _plain_item)
+        self._unread = Stream(package, parts[0]).read(reader) if parts else iter(())
+        self._budget = Budget(package.path)
         self._problem: NoValue | None = None
         self._read: list[str | RichText] = []
 
     def get(self, index: int) -> str | RichText:
-        if index >= len(self._read):
+        if not 0 <= index < len(self._read):
             self._read_to(index)
         return self._read[index]
 
@@ -45,8 +55,8 @@ class SharedStrings:
         try:
             for item in self._unread:
                 self._budget.spend(1)
-                self._read.append(read_text(item, self._styles))
-                if len(self._read) > index:
+                self._read.append(item)
+                if len(self._read) > index >= 0:
                     return
         except NoValue as problem:
             self._problem = problem

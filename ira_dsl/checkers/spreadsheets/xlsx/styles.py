@@ -6,7 +6,7 @@ from typing import Any
 
 from ira_dsl.checkers.colors import Rgb
 from ira_dsl.checkers.office.package import Element, Package
-from ira_dsl.checkers.office.theme import Theme, hex_color, tinted
+from ira_dsl.checkers.office.theme import WHITE, Theme, hex_color, tinted
 from ira_dsl.checkers.spreadsheets.grid import BLACK, Style
 from ira_dsl.checkers.spreadsheets.numbers.codes import COLORS
 from ira_dsl.checkers.spreadsheets.xlsx.attributes import flag, local_name
@@ -56,7 +56,7 @@ _SIDES = {"left": "left", "start": "left", "right": "right", "end": "right", "to
 # How much of a patterned fill is ink. LibreOffice shows the blend, and saves it as a solid fill.
 _INK = {"solid": 1, "darkGray": 0.75, "darkTrellis": 0.75, "gray125": 0.125, "gray0625": 0.0625}
 _INK |= {"lightGrid": 0.4375, "lightTrellis": 0.375}
-_WHITE = Rgb("#ffffff")
+_UNSTATED_SIZE = 11
 
 
 class Styles(dict[str | None, Style]):
@@ -146,6 +146,7 @@ class Styles(dict[str | None, Style]):
 
     def _resolve(self, xf: Element) -> Style:
         fields: dict[str, Any] = {"number_format": self._codes.get(int(xf.get("numFmtId", 0))) or "General"}
+        fields["size"] = _UNSTATED_SIZE
         for kind, read in (("font", self.font), ("fill", self._fill), ("border", _borders)):
             table, index = self._table(f"{kind}s"), int(xf.get(f"{kind}Id", 0))
             if index < len(table):
@@ -155,7 +156,7 @@ class Styles(dict[str | None, Style]):
         return Style(**fields)
 
     def _fill(self, fill: Element) -> dict[str, Any]:
-        stops = [self.color(stop) or _WHITE for stop in fill.iterfind("{*}gradientFill/{*}stop/{*}color")]
+        stops = [self.color(stop) or WHITE for stop in fill.iterfind("{*}gradientFill/{*}stop/{*}color")]
         if stops:
             return {"fill": _blend(stops[0], stops[min(1, len(stops) - 1)], 0.5)}
         pattern = fill.find("{*}patternFill")
@@ -163,7 +164,7 @@ class Styles(dict[str | None, Style]):
             return {}
         ink, paper = (self.color(pattern.find(f"{{*}}{part}Color")) for part in ("fg", "bg"))
         share = _INK.get(kind, 0.25 if kind.startswith("light") else 0.5)
-        return {"fill": _blend(ink or BLACK, paper or _WHITE, share)}
+        return {"fill": _blend(ink or BLACK, paper or WHITE, share)}
 
     def _differential_fill(self, fill: Element) -> dict[str, Any]:
         """Here a solid fill has its colour in `bgColor`."""
