@@ -6,6 +6,7 @@ import os
 import pwd
 import signal
 import sys
+import time
 from typing import Any, Callable, Dict, Optional, Sequence
 
 from . import frames
@@ -46,6 +47,7 @@ class Server:
         self._unsent = bytearray()
 
     def answer(self, requests: Sequence[Asked]) -> None:
+        os.environ["TRIP_STARTED"] = str(time.monotonic())  # so that the waits of `settle` overlap
         files = Files(Root(), self._limits)
         evidence = Budget(*self._limits["evidence"])
 

@@ -14,8 +14,8 @@ _POLL = 0.1
 
 def observe(path: str, seconds: str) -> Reply:
     """A write that starts from now on holds every earlier change, so the first one ends the wait."""
-    end = time.monotonic() + float(seconds)
-    time.sleep(max(0, min(_IN_FLIGHT, float(seconds))))
+    end = float(os.environ["TRIP_STARTED"]) + float(seconds)
+    time.sleep(max(0, min(_IN_FLIGHT, end - time.monotonic())))
     first = previous = _version(path)
     while time.monotonic() < end:
         time.sleep(_POLL)
