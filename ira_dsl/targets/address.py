@@ -10,6 +10,7 @@ from ira_dsl.targets.base import DEFAULT_HOME, Target
 
 DEFAULT_TIMEOUT = 15.0
 
+_DAY = 86_400
 _FORMS = "local, ssh://[user@]host[:port], osworld://host:port, a folder, a snapshot or a trace"
 
 PathName = str | os.PathLike[str]
@@ -30,8 +31,8 @@ def open_target(
     `timeout` is how many seconds connecting may take, and how long a machine may then stay silent.
     """
     home = _checked_home(home)
-    if not 0 < timeout < float("inf"):
-        raise UsageError(f"the time-out must be a number of seconds above 0, not {timeout}")
+    if not 0 < timeout <= _DAY:
+        raise UsageError(f"the time-out must be a number of seconds above 0 and within a day, not {timeout}")
     if address == "local":
         from ira_dsl.targets.local import LocalTarget
 
@@ -82,6 +83,8 @@ def _split(address: str) -> tuple[str, str | None, str, int | None]:
     try:
         parts = urlsplit(address)
         port = parts.port
+        if " " in address or not address.isprintable():
+            raise ValueError
     except ValueError:
         raise UsageError(f"the target's host or port is malformed; a target is {_FORMS}") from None
     if parts.scheme not in ("ssh", "osworld"):

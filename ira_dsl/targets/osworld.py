@@ -44,7 +44,8 @@ class OSWorldTarget(Target):
         return self._home
 
     def gather(self, requests: Sequence[Request]) -> list[Observation]:
-        opening = shipping.opening_message(self._home, OSWORLD_EVIDENCE_SIZE) | {"requests": list(requests)}
+        opening = shipping.opening_message(self._home, OSWORLD_EVIDENCE_SIZE)
+        opening["requests"] = list(requests)
         if any(request.kind not in FILE_KINDS for request in requests):
             opening["sources"] |= shipping.sources(live=True)
         # The server says nothing until the command has ended.
@@ -99,7 +100,8 @@ class OSWorldTarget(Target):
 
 def _command(opening: dict[str, Any]) -> list[str]:
     packed = base64.b64encode(zlib.compress(json.dumps(opening).encode(), 1)).decode()
-    pieces = [packed[start : start + _LONGEST_ARGUMENT] for start in range(0, len(packed), _LONGEST_ARGUMENT)]
+    length = len(packed) // (len(packed) // _LONGEST_ARGUMENT + 1) + 1
+    pieces = [packed[start : start + length] for start in range(0, len(packed), length)]
     return [*shipping.command("import binascii,zlib;" + shipping.loader(_FROM_ARGUMENTS)), *pieces]
 
 

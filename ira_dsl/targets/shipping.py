@@ -27,8 +27,11 @@ def loader(opening: str = "sys.stdin.buffer.readline()") -> str:
 
 
 def command(program: str) -> list[str]:
-    """`env -i` drops what Python's own isolation does not, such as LD_PRELOAD."""
-    return ["/usr/bin/env", "-i", PYTHON, *ISOLATED, "-c", program]
+    """`env -i` drops what Python's own isolation does not, such as LD_PRELOAD.
+
+    A shell function may be named like a path, and is found only under that very spelling.
+    """
+    return ["/usr/bin/.//env", "-i", PYTHON, *ISOLATED, "-c", program]
 
 
 def failure_to_start(standard_error: str) -> str:

@@ -90,6 +90,8 @@ class RelayedConnection:
             while True:
                 due, data = on_the_way.get()
                 time.sleep(max(due - time.monotonic(), 0))
+                if not data and sink is self._client and self._allowance == 0:
+                    return  # a stall holds back the server's goodbye too
                 if not data:
                     break
                 if sink is self._client:

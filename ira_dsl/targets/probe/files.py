@@ -3,19 +3,16 @@
 import os
 import posixpath
 import stat
-import time
-from typing import Any, Callable, Dict, Iterable, Iterator, Sequence, Tuple, TypeVar
+from contextlib import contextmanager
+from typing import Any, Callable, Dict, Iterable, Iterator, Sequence, Tuple
 
 from .budget import Budget
 from .paths import Root, link_at, obstacle, refusal_for
 from .patterns import Search
+from .reading import read_steadily
 from .reply import Refusal, Reply
 
 Facts = Dict[str, Any]
-Digested = TypeVar("Digested")
-
-CHUNK = 1024 * 1024
-PAUSES_BEFORE_READING = (0, 0.05, 0.25)
 
 
 class Files:
@@ -33,6 +30,8 @@ class Files:
         except OSError as error:
             raise refusal_for(path, error) from None
         except ValueError:
+            if kind == "glob":
+                return {"paths": []}, None
             raise Refusal("absent", f"{path!r} cannot be the name of a file") from None
 
     def stat(self, path: str) -> Reply:
@@ -42,8 +41,11 @@ class Files:
 
     def read(self, path: str) -> Reply:
         location = self._root.followed(path)
-        status, data = _steadily(path, location, self._budgets["file"], b"".join)
-        self._budgets["evidence"].spend(len(data), path)
+        stated_size = _size(os.stat(location))
+        self._budgets["file"].allow(stated_size, path)
+        self._budgets["evidence"].spend(stated_size, path)
+        status, data = read_steadily(path, location, self._budgets["file"], b"".join)
+        self._budgets["evidence"].spend(max(len(data) - stated_size, 0), path)
         facts = self._facts(path, status)
         self._already_read[path] = facts, data
         return {**facts, "locked": _is_open_in_libreoffice(location)}, data
@@ -54,7 +56,7 @@ class Files:
             return {**facts, "sha256": _sha256([data])}, None
         location = self._root.followed(path)
         self._budgets["hashed"].spend(_size(os.stat(location)), path)
-        status, digest = _steadily(path, location, self._budgets["hashed"], _sha256)
+        status, digest = read_steadily(path, location, self._budgets["hashed"], _sha256)
         return {**self._facts(path, status), "sha256": digest}, None
 
     def glob(self, pattern: str) -> Reply:
@@ -66,10 +68,13 @@ class Files:
             raise Refusal("absent", f"{path} is not a folder")
         entries = self._entries(path, top)
         self._budgets["hashed"].spend(sum(entry["size"] for entry in entries.values()), path)
-        for name, entry in entries.items():
-            if entry["kind"] == "file":
-                entry.update(self._hash_member(posixpath.join(path, name), posixpath.join(top, name)))
-        return {"entries": dict(sorted(entries.items()))}, None
+        hashed = {}
+        for name, entry in sorted(entries.items()):
+            with _unless_gone(posixpath.join(path, name)):
+                if entry["kind"] == "file":
+                    entry.update(self._contents(posixpath.join(path, name), posixpath.join(top, name)))
+                hashed[name] = entry
+        return {"entries": hashed}, None
 
     def _entries(self, path: str, top: str) -> Dict[str, Facts]:
         entries: Dict[str, Facts] = {}
@@ -77,23 +82,19 @@ class Files:
         while folders:
             folder = folders.pop()
             self._budgets["depth"].allow(folder.count("/"), path)
-            try:
-                with os.scandir(posixpath.join(top, folder)) as members:
-                    for member in members:
-                        name = folder + member.name
+            location = posixpath.join(top, folder)
+            with _unless_gone(posixpath.join(path, folder)), os.scandir(location) as members:
+                for member in members:
+                    name = folder + member.name
+                    with _unless_gone(posixpath.join(path, name)):
                         entries[name] = _entry(member)
-                        self._budgets["paths"].allow(len(entries), path)
                         if entries[name]["kind"] == "folder":
                             folders.append(name + "/")
-            except OSError as error:
-                raise obstacle(posixpath.join(path, folder).rstrip("/"), error) from None
+                    self._budgets["paths"].allow(len(entries), path)
         return entries
 
-    def _hash_member(self, path: str, location: str) -> Facts:
-        try:
-            status, digest = _steadily(path, location, self._budgets["hashed"], _sha256)
-        except OSError as error:
-            raise obstacle(path, error) from None
+    def _contents(self, path: str, location: str) -> Facts:
+        status, digest = read_steadily(path, location, self._budgets["hashed"], _sha256)
         return {"size": status.st_size, "sha256": digest}
 
     def _facts(self, path: str, status: os.stat_result) -> Facts:
@@ -117,44 +118,15 @@ def _entry(member: "os.DirEntry[str]") -> Facts:
     return {**_shape(member.stat(follow_symlinks=False)), "link": link, "sha256": None}
 
 
-def _steadily(
-    path: str, location: str, size: Budget, digest: Callable[[Iterable[bytes]], Digested]
-) -> Tuple[os.stat_result, Digested]:
-    """Digest a regular file's bytes, and start again if it was written to meanwhile."""
-    for pause in PAUSES_BEFORE_READING:
-        if pause:
-            time.sleep(pause)
-        _require_regular(path, os.stat(location))  # merely opening a device or a pipe has effects
-        descriptor = os.open(location, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
-        try:
-            before = os.fstat(descriptor)
-            _require_regular(path, before)
-            size.allow(before.st_size, path)
-            digested = digest(_chunks(path, descriptor, size))
-            if _version(os.fstat(descriptor)) == _version(before):
-                return before, digested
-        finally:
-            os.close(descriptor)
-    raise Refusal("target", f"{path} keeps changing while it is read")
-
-
-def _chunks(path: str, descriptor: int, size: Budget) -> Iterator[bytes]:
-    """The size that a file states is no bound: it may grow, and those in /proc state none."""
-    total = 0
-    for chunk in iter(lambda: os.read(descriptor, CHUNK), b""):
-        total += len(chunk)
-        size.allow(total, path)
-        yield chunk
-
-
-def _version(status: os.stat_result) -> Tuple[int, int, int]:
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
-def _require_regular(path: str, status: os.stat_result) -> None:
-    if not stat.S_ISREG(status.st_mode):
-        found = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe, socket or device"
-        raise Refusal("absent", f"{path} is {found}, not a file")
+@contextmanager
+def _unless_gone(path: str) -> Iterator[None]:
+    """What was deleted since its folder was listed is left out. Any other failure hides something."""
+    try:
+        yield
+    except FileNotFoundError:
+        pass
+    except OSError as error:
+        raise obstacle(path, error) from None
 
 
 def _sha256(chunks: Iterable[bytes]) -> str:

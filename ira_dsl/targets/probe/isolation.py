@@ -27,8 +27,7 @@ def observe_in_child(
     kind: str, args: Sequence[str], announce: Callable[[float], None], judge: Optional[int]
 ) -> Reply:
     """Return the module's reply. Whatever happens, nothing that it started is left running."""
-    module = f"{__package__}.live.{kind}"
-    if not kind.isidentifier() or util.find_spec(module) is None:
+    if not kind.isidentifier() or util.find_spec(_module_for(kind)) is None:
         raise Refusal("judge", f"`{kind}` is no kind of evidence")
     announce(DEFAULT_DEADLINE)
     _prctl(_PR_SET_CHILD_SUBREAPER, 1)  # orphans become our children, even if they left the process group
@@ -36,7 +35,7 @@ def observe_in_child(
     child = os.fork()
     if child == 0:
         os.close(reader)
-        _run_child(module, args, writer)
+        _run_child(kind, args, writer)
     os.close(writer)
     try:
         return _Watch(kind, reader, judge).reply(announce)
@@ -48,7 +47,11 @@ def observe_in_child(
         _kill_everything(child)
 
 
-def _run_child(module_name: str, args: Sequence[str], writer: int) -> NoReturn:
+def _module_for(kind: str) -> str:
+    return f"{__package__}.live.{kind}"
+
+
+def _run_child(kind: str, args: Sequence[str], writer: int) -> NoReturn:
     try:
         os.setsid()
         _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
@@ -59,28 +62,23 @@ def _run_child(module_name: str, args: Sequence[str], writer: int) -> NoReturn:
         # The system's packages, such as gi and uno. Not the user's, and no .pth file is run.
         sys.path += site.getsitepackages()
         with open(writer, "wb") as parent:
-            _report(module_name, args, parent)
+            _report(kind, args, parent)
     finally:
         os._exit(0)
 
 
-def _report(module_name: str, args: Sequence[str], parent: BinaryIO) -> None:
+def _report(kind: str, args: Sequence[str], parent: BinaryIO) -> None:
     """Write lines of JSON, the last of them the answer, and then the blob."""
 
-    def observe() -> Reply:
-        try:
-            module = import_module(module_name)
-            parent.write(encode({"deadline": getattr(module, "DEADLINE", DEFAULT_DEADLINE)}) + b"\n")
-            parent.flush()
-            facts, blob = module.observe(*args)
-            return json.loads(encode(facts)), blob
-        except Refusal:
-            raise
-        except Exception as error:
-            kind = module_name.rpartition(".")[2]
-            raise Refusal("judge", f"the `{kind}` probe failed: {type(error).__name__}: {error}") from None
+    def observe(kind: str, *args: str) -> Reply:
+        module = import_module(_module_for(kind))
+        parent.write(encode({"deadline": getattr(module, "DEADLINE", DEFAULT_DEADLINE)}) + b"\n")
+        parent.flush()
+        facts, blob = module.observe(*args)
+        encode(facts)  # facts that are not JSON are the module's failure
+        return facts, blob
 
-    facts, blob, problem, message = answer_of(observe)
+    facts, blob, problem, message = answer_of(observe, kind, *args)
     size = None if blob is None else len(blob)
     parent.write(encode({"facts": facts, "size": size, "problem": problem, "message": message}) + b"\n")
     parent.write(blob or b"")

@@ -31,9 +31,11 @@ def answers(
         yield index, answer_of(observe_file if kind in _FILE_KINDS else observe_live, kind, *args)
 
 
-def answer_of(handler: Callable[..., Reply], *args: str) -> Answer:
+def answer_of(handler: Callable[..., Reply], kind: str, *args: str) -> Answer:
     try:
-        facts, blob = handler(*args)
+        facts, blob = handler(kind, *args)
     except Refusal as refusal:
         return {}, None, refusal.problem, str(refusal)
+    except Exception as error:
+        return {}, None, "judge", f"the `{kind}` probe failed: {type(error).__name__}: {error}"
     return facts, blob, None, ""

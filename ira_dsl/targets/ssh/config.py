@@ -34,6 +34,7 @@ class Hop(NamedTuple):
     identities: tuple[Path, ...]
     identities_only: bool
     proxy_command: str | None
+    is_jump: bool = False
 
     def __str__(self) -> str:
         return f"{self.host} port {self.port}"
@@ -52,11 +53,19 @@ def _route(host: str, user: str | None, port: int | None, depth: int) -> list[Ho
         raise ValueError(f"ProxyJump leads in a circle through {host}")
     options = _options(host, user, port)
     hop = _hop(options)
-    if hop.proxy_command or options.get("proxyjump", "none").lower() == "none":
+    jumps = _proxy(options, "proxyjump")
+    if jumps is None:
         return [hop]
-    first, *others = map(_jump, options["proxyjump"].split(","))
+    first, *others = map(_jump, jumps.split(","))
     # As in OpenSSH, only the first jump host's own way of being reached counts.
-    return [*_route(*first, depth + 1), *(_hop(_options(*other)) for other in others), hop]
+    passed = [*_route(*first, depth + 1), *(_hop(_options(*other)) for other in others)]
+    return [*(jump._replace(is_jump=True) for jump in passed), hop]
+
+
+def _proxy(options: dict[str, Any], key: str) -> str | None:
+    """Of ProxyJump and ProxyCommand, only the one that comes first applies."""
+    first = next((name for name in options if name in ("proxyjump", "proxycommand")), None)
+    return options[key] if first == key and str(options[key]).lower() != "none" else None
 
 
 def _jump(destination: str) -> tuple[str, str | None, int | None]:
@@ -119,5 +128,5 @@ def _hop(options: dict[str, Any]) -> Hop:
         known_hosts=tuple(Path(os.path.expanduser(path)) for path in known_hosts),
         identities=tuple(Path(os.path.expanduser(path)) for path in identities),
         identities_only=options.get("identitiesonly", "no").lower() == "yes",
-        proxy_command=options.get("proxycommand"),
+        proxy_command=_proxy(options, "proxycommand"),
     )

@@ -1,6 +1,5 @@
 """Getting from a route to a logged-in transport."""
 
-import dataclasses
 import logging
 import random
 import socket
@@ -28,8 +27,7 @@ _ATTEMPTS_AT_A_MUTE_SERVER = 6
 
 # paramiko logs a traceback for each fault that we report in our own words.
 _LOG = logging.getLogger("ira_dsl.paramiko")
-_LOG.addHandler(logging.NullHandler())
-_LOG.propagate = False
+_LOG.setLevel(logging.CRITICAL)
 
 
 class Overheard:
@@ -61,7 +59,7 @@ class Connection:
         transport = None
         try:
             for hop in route:
-                transport = self._enter(hop, transport, is_jump=hop is not route[-1])
+                transport = self._enter(hop, transport)
             assert transport is not None
             with watchdog(self._seconds_left(), transport.close):
                 channel = transport.open_session()
@@ -84,22 +82,19 @@ class Connection:
             raise TimeoutError
         return seconds
 
-    def _enter(self, hop: Hop, through: paramiko.Transport | None, *, is_jump: bool) -> paramiko.Transport:
-        policy = dataclasses.replace(self._policy, pinned=None) if is_jump else self._policy
-        transport = self._greeted(hop, through, policy)
-        policy.verify(hop, transport.get_remote_server_key())
+    def _enter(self, hop: Hop, through: paramiko.Transport | None) -> paramiko.Transport:
+        transport = self._greeted(hop, through)
+        self._policy.verify(hop, transport.get_remote_server_key())
         with watchdog(self._seconds_left(), transport.close):
-            log_in(transport, hop, self._identity, is_jump=is_jump)
+            log_in(transport, hop, self._identity)
         return transport
 
-    def _greeted(
-        self, hop: Hop, through: paramiko.Transport | None, policy: HostKeyPolicy
-    ) -> paramiko.Transport:
+    def _greeted(self, hop: Hop, through: paramiko.Transport | None) -> paramiko.Transport:
         """Exchange keys. sshd sheds connections at random while many are logging in, so try again."""
         attempts = 0
         while True:
             stream = Overheard(self._stream_to(hop, through))
-            transport = self._transport(stream, hop, policy)
+            transport = self._transport(stream, hop)
             try:
                 with watchdog(self._seconds_left(), transport.close):
                     transport.start_client()
@@ -122,7 +117,7 @@ class Connection:
             raise Unknown(f"{hop} closed the connection before the SSH handshake, {attempts} times; {why}")
         time.sleep(pause)
 
-    def _transport(self, stream: Any, hop: Hop, policy: HostKeyPolicy) -> paramiko.Transport:
+    def _transport(self, stream: Any, hop: Hop) -> paramiko.Transport:
         transport = paramiko.Transport(stream, default_window_size=_WINDOW)
         self._opened.callback(transport.close)
         transport.set_log_channel(_LOG.name)
@@ -130,7 +125,7 @@ class Connection:
         transport.banner_timeout = transport.handshake_timeout = transport.auth_timeout = self._timeout + 1
         options = transport.get_security_options()
         options.ciphers = sorted(options.ciphers, key=lambda cipher: cipher != _FAST_CIPHER)
-        options.key_types = policy.preferred(hop, options.key_types)
+        options.key_types = self._policy.preferred(hop, options.key_types)
         return transport
 
     def _stream_to(self, hop: Hop, through: paramiko.Transport | None) -> socket.socket | paramiko.Channel:

@@ -1,5 +1,6 @@
 """Logging in: with key files, the SSH agent, or a password."""
 
+import io
 import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
@@ -10,6 +11,7 @@ from typing import NamedTuple
 import paramiko
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric.ec import EllipticCurvePrivateKey
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 
 from ira_dsl.outcomes import Unknown, UsageError
@@ -40,29 +42,36 @@ def _parse_key(path: Path, data: bytes, secret: str | None) -> KeyFile:
         if secret:
             with suppress(ValueError, paramiko.SSHException):
                 return KeyFile(path, _private_key(path, data, os.fsencode(secret)), needed_secret=True)
-        advice = f"{SECRET_VARIABLE} is not its passphrase" if secret else f"put it in {SECRET_VARIABLE}"
+        advice = f"{SECRET_VARIABLE} is not its passphrase" if secret else f"set {SECRET_VARIABLE}"
         raise UsageError(f"the identity file {path} has a passphrase; {advice}") from None
-    except (ValueError, UnsupportedAlgorithm, paramiko.SSHException, paramiko.UnknownKeyType):
+    except (ValueError, UnsupportedAlgorithm, paramiko.SSHException):
         raise UsageError(f"the identity file {path} is not an Ed25519, ECDSA or RSA private key") from None
 
 
 def _private_key(path: Path, data: bytes, passphrase: bytes | None) -> paramiko.PKey:
     is_openssh = b"BEGIN OPENSSH PRIVATE KEY" in data
     load = serialization.load_ssh_private_key if is_openssh else serialization.load_pem_private_key
-    # Testing the primes of the user's own key would take longer than the whole login.
+    # Testing the primes of the user's own key, as paramiko would twice, takes longer than the whole login.
     loaded = load(data, passphrase, unsafe_skip_rsa_key_validation=True)
-    if not isinstance(loaded, RSAPrivateKey):
-        return paramiko.PKey.from_path(path, passphrase)  # type: ignore[arg-type]
-    key = paramiko.RSAKey(key=loaded)
+    key: paramiko.PKey
+    if isinstance(loaded, RSAPrivateKey):
+        key = paramiko.RSAKey(key=loaded)
+    elif isinstance(loaded, EllipticCurvePrivateKey):
+        key = paramiko.ECDSAKey(vals=(loaded, loaded.public_key()))
+    else:
+        text = loaded.private_bytes(
+            serialization.Encoding.PEM, serialization.PrivateFormat.OpenSSH, serialization.NoEncryption()
+        ).decode()
+        key = paramiko.Ed25519Key(file_obj=io.StringIO(text))
     if os.path.exists(certificate := f"{path}-cert.pub"):
         key.load_certificate(certificate)
     return key
 
 
-def log_in(transport: paramiko.Transport, hop: Hop, identity: KeyFile | None, *, is_jump: bool) -> None:
+def log_in(transport: paramiko.Transport, hop: Hop, identity: KeyFile | None) -> None:
     """Try each way in turn. Raises `Unknown`, naming those that were refused."""
     tried: list[str] = []
-    for name, attempt in _ways_in(transport, hop, identity, is_jump, tried):
+    for name, attempt in _ways_in(transport, hop, identity, tried):
         try:
             attempt()
         except paramiko.BadAuthenticationType as refusal:
@@ -79,21 +88,21 @@ def log_in(transport: paramiko.Transport, hop: Hop, identity: KeyFile | None, *,
 
 
 def _ways_in(
-    transport: paramiko.Transport, hop: Hop, identity: KeyFile | None, is_jump: bool, skipped: list[str]
+    transport: paramiko.Transport, hop: Hop, identity: KeyFile | None, skipped: list[str]
 ) -> Iterator[tuple[str, Callable[[], object]]]:
     with_key = partial(partial, transport.auth_publickey, hop.user)
     files = [identity] if identity else []
-    if identity is None or is_jump:
+    if identity is None or hop.is_jump:
         files += _usable_keys(hop, skipped)
     for file in files:
         yield f"the key {file.path}", with_key(file.key)
-    if identity is not None and not is_jump:
+    if identity is not None and not hop.is_jump:
         return
     for key in _agent_keys(hop):
         yield f"the agent's key {key.fingerprint}", with_key(key)
     secret = os.environ.get(SECRET_VARIABLE)
     # A key's passphrase is never sent to a server, nor the target's password to a jump host.
-    if secret and not is_jump and not any(file.needed_secret for file in files):
+    if secret and not hop.is_jump and not any(file.needed_secret for file in files):
         yield f"the password in {SECRET_VARIABLE}", partial(transport.auth_password, hop.user, secret)
 
 

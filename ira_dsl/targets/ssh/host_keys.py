@@ -30,8 +30,9 @@ class KnownKey(NamedTuple):
 @dataclass(frozen=True)
 class HostKeyPolicy:
     known_hosts: Path | None = None
-    """Read in place of the usual files."""
+    """Read in place of the usual files; for a jump host, besides them."""
     pinned: str | None = None
+    """The fingerprint of the target's key, which says nothing about jump hosts."""
     accept_new: bool = False
 
     def __post_init__(self) -> None:
@@ -40,12 +41,12 @@ class HostKeyPolicy:
 
     def preferred(self, hop: Hop, algorithms: Sequence[str]) -> list[str]:
         """Put first the kinds of key that we know for this host, so that it does not show another."""
-        known = set() if self.pinned else {key.type for key in self._known_keys(hop)}
+        known = set() if self.pinned and not hop.is_jump else {key.type for key in self._known_keys(hop)}
         return sorted(algorithms, key=lambda name: re.sub(r"rsa-sha2-\d+", "ssh-rsa", name) not in known)
 
     def verify(self, hop: Hop, key: paramiko.PKey) -> None:
         """Raise `Unknown` unless the key is trusted."""
-        if self.pinned is None:
+        if self.pinned is None or hop.is_jump:
             with _deciding:
                 self._verify_against_files(hop, key)
         elif key.fingerprint != self.pinned.rstrip("="):
@@ -76,7 +77,10 @@ class HostKeyPolicy:
         _remember(self._files(hop)[0], f"{hop.known_as} {key.get_name()} {key.get_base64()}")
 
     def _files(self, hop: Hop) -> list[Path]:
-        return [self.known_hosts] if self.known_hosts else [*hop.known_hosts, _SYSTEM_KNOWN_HOSTS]
+        usual = [*hop.known_hosts, _SYSTEM_KNOWN_HOSTS]
+        if self.known_hosts is None:
+            return usual
+        return [self.known_hosts, *usual] if hop.is_jump else [self.known_hosts]
 
     def _known_keys(self, hop: Hop) -> list[KnownKey]:
         return [key for file in self._files(hop) for key in _keys_in(file, hop.known_as)]
