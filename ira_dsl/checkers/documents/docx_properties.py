@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import TypeAlias
 
 from ira_dsl.checkers.colors import Rgb
+from ira_dsl.checkers.documents.parts import PAPER, AutomaticSpace
 from ira_dsl.checkers.office.fonts import FontName
 from ira_dsl.checkers.office.odf_styles import SIDES, attributes, length
 from ira_dsl.checkers.office.package import Element, Package, parse_xml
@@ -12,6 +13,7 @@ from ira_dsl.checkers.office.runs import (
     BLACK,
     ZERO,
     Alignment,
+    Lines,
     ParagraphFormat,
     TabAlignment,
     TabStop,
@@ -29,7 +31,6 @@ Layer: TypeAlias = Mapping[str, str]
 _STRICT = "http://purl.oclc.org/ooxml/wordprocessingml/main"
 _NUMBER = re.compile(r"-?\d{1,12}(\.\d+)?", re.ASCII)
 _OFF = frozenset({"0", "false", "off", "none", "nil"})
-_AUTOMATIC_SPACE = Length(14)
 _SINGLE_LINE = 240
 
 # Setting one attribute of these resets the attributes that would otherwise win over it.
@@ -39,10 +40,11 @@ _RESETS = {
     "rFonts.ascii": ("rFonts.asciiTheme",),
     "ind.firstLine": ("ind.hanging",),
     "spacing.line": ("spacing.lineRule",),
+    "spacing.lineRule": ("spacing.line",),
     "spacing.before": ("spacing.beforeAutospacing",),
     "spacing.after": ("spacing.afterAutospacing",),
 }
-_SYNONYMS = {"ind.start": "ind.left", "ind.end": "ind.right"}
+_SYNONYMS = {"start": "left", "end": "right"}
 _ALIGNMENTS: dict[str, Alignment] = {
     "center": "center",
     "right": "right",
@@ -115,13 +117,10 @@ def flatten(properties: Element | None) -> dict[str, str]:
         if name == "tabs":
             for stop in map(attributes, child.iterchildren(f"{W}tab")):
                 layer[f"tab.{twips(stop.get('pos')):.2f}"] = stop.get("val", "left")
-        elif name in ("pBdr", "numPr"):
-            layer |= {f"{name}.{key}": value for key, value in flatten(child).items()}
+        elif name in ("pBdr", "numPr", "tblBorders", "tcBorders"):
+            layer |= {f"{name}.{_SYNONYMS.get(key, key)}": value for key, value in flatten(child).items()}
         elif name != "u" or child.get(VAL):
-            own = {
-                _SYNONYMS.get(f"{name}.{key}", f"{name}.{key}"): value
-                for key, value in attributes(child).items()
-            }
+            own = {f"{name}.{_SYNONYMS.get(key, key)}": value for key, value in attributes(child).items()}
             own[name] = own.pop(f"{name}.val", "1")
             layer |= {reset: "" for key in own for reset in _RESETS.get(key, ())} | own
     return layer
@@ -152,6 +151,7 @@ def text_format(layer: Layer, theme: Theme) -> TextFormat:
     themed = get("rFonts.asciiTheme")
     font = (themed and theme.font(themed)) or get("rFonts.ascii") or get("rFonts.hAnsi") or "Times New Roman"
     rise = {"superscript": 1, "subscript": -1}.get(get("vertAlign", ""), number(get("position")))
+    highlight = hex_color(_HIGHLIGHTS.get(get("highlight", ""))) or shading(layer, theme)
     return TextFormat(
         font=FontName(font.partition(";")[0]),
         size=float(length(get("sz")) or number(get("sz"), 20) / 2),
@@ -160,7 +160,7 @@ def text_format(layer: Layer, theme: Theme) -> TextFormat:
         underline=is_on(get("u")),
         strike=is_on(get("strike")) or is_on(get("dstrike")),
         color=_text_color(layer, theme),
-        highlight=hex_color(_HIGHLIGHTS.get(get("highlight", ""))) or shading(layer, theme),
+        highlight=None if highlight == PAPER else highlight,
         subscript=rise < 0,
         superscript=rise > 0,
         caps="upper" if is_on(get("caps")) else "small" if is_on(get("smallCaps")) else None,
@@ -170,7 +170,7 @@ def text_format(layer: Layer, theme: Theme) -> TextFormat:
 
 def _space(layer: Layer, side: str) -> Length:
     automatic = is_on(layer.get(f"spacing.{side}Autospacing") or None)
-    return _AUTOMATIC_SPACE if automatic else twips(layer.get(f"spacing.{side}"))
+    return AutomaticSpace(14) if automatic else twips(layer.get(f"spacing.{side}"))
 
 
 def _tabs(layer: Layer) -> tuple[TabStop, ...]:
@@ -190,7 +190,7 @@ def paragraph_format(layer: Layer, theme: Theme) -> ParagraphFormat:
     return ParagraphFormat(
         heading=outline + 1 if 0 <= outline < 9 else 0,
         alignment=_ALIGNMENTS.get(get("jc", ""), "left"),
-        line_spacing=None if fixed and line else round(line * 20 / _SINGLE_LINE, 2) or 1,
+        line_spacing=None if fixed and line else Lines(round(line * 20 / _SINGLE_LINE, 2) or 1),
         line_height=Length(line) if fixed and line else None,
         space_before=_space(layer, "before"),
         space_after=_space(layer, "after"),

@@ -17,13 +17,11 @@ from ira_dsl.checkers.documents.docx_properties import (
     value_of,
 )
 from ira_dsl.checkers.office.package import Element, Package
-from ira_dsl.checkers.office.runs import ParagraphFormat, TextFormat
+from ira_dsl.checkers.office.runs import ParagraphFormat, TextFormat, heading_level, plain_bullet
 from ira_dsl.checkers.office.theme import Theme
 from ira_dsl.limits import NESTING
 
-_HEADING = re.compile(r"heading ([1-9])", re.IGNORECASE)
 _FIRST_NUMBERS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I", "none": ""}
-_SYMBOL_BULLETS = {"\uf0b7": "•", "\uf0a7": "▪", "\uf0d8": "➢", "\uf0fc": "✓"}
 _NESTED = frozenset(f"{W}{name}" for name in ("tabs", "numPr", "pBdr"))
 
 
@@ -107,7 +105,9 @@ class WordStyles:
 
     def _inherited(self, style: str | None, table: TablePosition | None, group: str) -> dict[str, str]:
         from_table = self.layer(table.style, group, table.conditions) if table else {}
-        return {**self._base[group], **from_table, **self.layer(style, group)}
+        # Google Docs calls the default style `normal`, and LibreOffice then puts defaults above table styles.
+        defaults = self._base[group] if value_of(self._styles.get(style), "name") == "normal" else {}
+        return {**self._base[group], **from_table, **defaults, **self.layer(style, group)}
 
     def _resolve(self, own: Layer, table: TablePosition | None) -> Resolved:
         style = own.get("pStyle") if own.get("pStyle") in self._styles else self._defaults.get("paragraph")
@@ -122,8 +122,7 @@ class WordStyles:
         layer |= own
         name = value_of(self._styles.get(style), "name") or ""
         format = replace(paragraph_format(layer, self.theme), style=_capitalised(name))
-        if heading := _HEADING.fullmatch(name):
-            format = replace(format, heading=int(heading[1]))
+        format.heading = heading_level(format.style) or format.heading
         if level is not None:
             format = _with_marker(format, level, depth)
         if (style, table) not in self._inherited_text:
@@ -153,10 +152,10 @@ def _capitalised(name: str) -> str:
 def _with_marker(format: ParagraphFormat, level: Element, depth: int) -> ParagraphFormat:
     kind, pattern = value_of(level, "numFmt") or "decimal", value_of(level, "lvlText") or ""
     if kind == "bullet":
-        return replace(format, level=depth, bullet=_SYMBOL_BULLETS.get(pattern, pattern) or None)
+        return replace(format, level=depth, bullet=plain_bullet(pattern) or None)
     first = _FIRST_NUMBERS.get(kind, "1")
     if not first or "%" not in pattern:
-        return replace(format, level=depth)
+        return format if format.heading else replace(format, level=depth)
     return replace(format, level=depth, numbered=True, bullet=re.sub(r"%\d(.*%\d)?", first, pattern[:100]))
 
 

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from ira_dsl.checkers.documents.docx_properties import Layer, W, flatten, is_on, number, shading
 from ira_dsl.checkers.documents.docx_styles import TablePosition, WordStyles
 from ira_dsl.checkers.documents.model import Budget
+from ira_dsl.checkers.documents.parts import drawn_lines
+from ira_dsl.checkers.office.odf_styles import SIDES
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.office.runs import Paragraph
 from ira_dsl.checkers.office.tables import Table, TableCell
@@ -62,6 +64,15 @@ def _conditions(look: set[str], row: int, rows: int, column: int, columns: int) 
     return tuple(filter(None, found))
 
 
+def _bordered(table: Layer, cell: Layer, outer: tuple[bool, ...]) -> set[str]:
+    """Return the sides of a cell that have a line. `outer` says which of `SIDES` are the table's own."""
+    sides = set()
+    for side, is_outer, inside in zip(SIDES, outer, ("insideH", "insideV") * 2, strict=True):
+        if is_on(cell.get(f"tcBorders.{side}", table.get(f"tblBorders.{side if is_outer else inside}"))):
+            sides.add(side)
+    return sides
+
+
 class TableReader:
     def __init__(
         self,
@@ -77,6 +88,8 @@ class TableReader:
         rows = [row for row in children(element, f"{W}tr") if row.find(f"{W}trPr/{W}del") is None]
         table = Table([])
         merging: dict[int, TableCell] = {}
+        edges: dict[tuple[int, int], set[str]] = {}
+        properties = {**self._styles.layer(properties.get("tblStyle"), "tblPr"), **properties}
         for index, row in enumerate(rows):
             line = self._covered(number(flatten(row.find(f"{W}trPr")).get("gridBefore")))
             cells = list(children(row, f"{W}tc"))
@@ -92,8 +105,11 @@ class TableReader:
                     fill = shading(layer if "shd" in layer else properties, self._styles.theme)
                     cell = TableCell(self._read_cell(each, position), fill, column_span=len(covered))
                     covered[0] = merging[len(line)] = cell
+                    outer = index == 0, column == 0, index == len(rows) - 1, column == len(cells) - 1
+                    edges[index, len(line)] = _bordered(properties, layer, outer)
                 line += covered
             table.rows.append(line)
+        table.borders = drawn_lines(edges, table)
         return table
 
     def _covered(self, count: float) -> list[TableCell]:

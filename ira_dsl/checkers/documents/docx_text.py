@@ -6,9 +6,10 @@ from functools import lru_cache
 
 from ira_dsl.checkers.documents.docx_properties import W
 from ira_dsl.checkers.documents.docx_styles import Resolved, WordStyles
+from ira_dsl.checkers.office.fonts import FontName
 from ira_dsl.checkers.office.odf_styles import attributes
 from ira_dsl.checkers.office.package import Element, Relationship
-from ira_dsl.checkers.office.runs import Field, Span, TextFormat
+from ira_dsl.checkers.office.runs import Field, Link, Span, TextFormat
 from ira_dsl.limits import NESTING
 
 REMOVED = frozenset({f"{W}del", f"{W}moveFrom"})
@@ -52,7 +53,7 @@ class _OpenField:
 
 @lru_cache(maxsize=4096)
 def _within(format: TextFormat, link: str | None, field: Field | None) -> TextFormat:
-    return replace(format, link=link, field=field)
+    return replace(format, link=Link(link) if link else None, field=field)
 
 
 class InlineReader:
@@ -131,7 +132,7 @@ class InlineReader:
             elif kind != "column":
                 self._add("\n", format, link)
         elif tag == f"{W}sym" and _SYMBOL.fullmatch(code := element.get(f"{W}char", "")):
-            self._add(chr(int(code, 16)), format, link)
+            self._add(chr(int(code, 16)), replace(format, font=FontName(element.get(f"{W}font", ""))), link)
         elif tag == f"{W}instrText" and self._fields and len(self._fields[-1].code) < 4096:
             self._fields[-1].code += element.text or ""
         elif tag == f"{W}fldChar":

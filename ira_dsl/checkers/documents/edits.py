@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from os.path import commonprefix
 from typing import NamedTuple
 
+from ira_dsl.checkers.documents.parts import PAPER, AutomaticSpace
 from ira_dsl.checkers.documents.places import Location
 from ira_dsl.checkers.office.runs import Paragraph
 from ira_dsl.checkers.office.text_changes import Change, changes_within, compared_text
@@ -62,16 +64,41 @@ def _properties(change: Change, old: Paragraph, new: Paragraph, linked: set[int]
     return tuple(found)
 
 
+def _is_seen(change: Change, text: str) -> bool:
+    """A style is one way among others to give a paragraph its look, so its name is no content."""
+    if change.property == "text":
+        # Autocorrect drops spaces at the end of a paragraph.
+        return bool((change.was + change.now).strip(" ")) or bool(text[change.start :].strip(" "))
+    if change.property == "fill":
+        return bool((change.was or PAPER) != (change.now or PAPER))
+    return change.property != "style" and not (isinstance(change.was, AutomaticSpace) and not change.now)
+
+
+def _shared_start(one: str, other: str) -> int:
+    size = min(len(one), len(other))
+    return next((at for at in range(size) if one[at] != other[at]), size)
+
+
+def _extent(change: Change) -> tuple[int, int]:
+    """Narrow a passage to the characters that differ, without white space at its ends."""
+    passage, start = change.passage, change.start
+    if change.property == "text":
+        head = _shared_start(change.was, change.now)
+        tail = _shared_start(change.was[head:][::-1], change.now[head:][::-1])
+        passage, start = passage[head : len(passage) - tail], start + head
+    if passage.strip():
+        passage, start = passage.strip(), start + len(passage) - len(passage.lstrip())
+    return start, start + len(passage)
+
+
 def paragraph_edits(old: Paragraph, new: Paragraph, location: Location) -> Iterator[Edit]:
-    """A style's name is not compared: it is one way among others to give a paragraph its look."""
     if old.spans == new.spans and old.format == new.format:
         return
-    changes = [change for change in changes_within(old, new) if change.property != "style"]
-    linked = {change.start for change in changes if change.property == "link"}
     text = compared_text(old)
+    changes = [change for change in changes_within(old, new) if _is_seen(change, text)]
+    linked = {change.start for change in changes if change.property == "link"}
     for change in changes:
-        in_part = change.passage or change.property == "text"
-        passage = (text, change.start, change.start + len(change.passage)) if in_part else None
+        passage = (text, *_extent(change)) if change.passage or change.property == "text" else None
         yield Edit(
             _properties(change, old, new, linked),
             location._replace(paragraph=old, passage=passage),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ira_dsl.checkers.display import show
 from ira_dsl.checkers.documents.edits import Edit, paragraph_edits, said
-from ira_dsl.checkers.documents.parts import Block, paragraphs_in
+from ira_dsl.checkers.documents.parts import PAPER, Block, paragraphs_in
 from ira_dsl.checkers.documents.places import Location
 from ira_dsl.checkers.office.alignment import align
 from ira_dsl.checkers.office.runs import Paragraph
@@ -102,12 +102,16 @@ class Flow:
             sources = [at for at, text in texts.items() if _key(block) in text]
             yield self._inserted(block, self.locate(*sources, *gap.old[:_MOST_OWNERS], beside=gap), gap)
         was, now = len(blanks), len(gap.new) - len(inserted)
-        # Empty lines come and go with whatever else does, and cannot be seen at the end.
-        explained = deleted or inserted or crowded or _breaks(self.old, gap.old) != _breaks(self.new, gap.new)
-        if was != now and not explained and gap.old.stop < len(self.old):
+        if was != now and not (deleted or inserted or crowded or self._is_slack(gap)):
             message = f"{self._name(gap)}: empty lines were {was}, are now {now}"
             properties = "blank_lines", "inserted" if now > was else "deleted"
             yield Edit(properties, self.locate(*neighbours[:1], *blanks, beside=gap), said(message))
+
+    def _is_slack(self, gap: Gap) -> bool:
+        """Saving adds and drops empty lines at the end, by a page break, and above an opening table."""
+        if gap.old.stop == len(self.old) or _breaks(self.old, gap.old) or _breaks(self.new, gap.new):
+            return True
+        return gap.old.stop == 0 and isinstance(self.old[0], Table)
 
     def _deleted(self, index: int) -> Edit:
         block = self.old[index]
@@ -151,6 +155,9 @@ def _matched_lines(
 
 
 def table_edits(old: Table, new: Table, location: Location) -> Iterator[Edit]:
+    if old.borders != new.borders:
+        message = f"{old}: of its borders {old.borders} showed, now {new.borders}"
+        yield Edit(("borders", "format"), location, said(message))
     rows = _matched_lines(old.rows, new.rows)
     columns = _matched_lines(old.columns, new.columns)
     for name, pairs, lines in (("row", rows, new.rows), ("column", columns, new.columns)):
@@ -182,7 +189,7 @@ def _at(cells: list[TableCell], index: int) -> TableCell:
 def _cell_edits(old: TableCell, new: TableCell, location: Location) -> Iterator[Edit]:
     if (old.row_span, old.column_span) != (new.row_span, new.column_span):
         yield Edit(("merges",), location, said(f"{old} was merged or split"))
-    if old.fill != new.fill:
+    if (old.fill or PAPER) != (new.fill or PAPER):
         yield Edit(("fill", "format"), location, said(f"{old}: fill was {old.fill}, is now {new.fill}"))
     if len(old.paragraphs) == len(new.paragraphs) == 1 and old.text and new.text:
         yield from paragraph_edits(old.paragraphs[0], new.paragraphs[0], location)

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import repeat
 
+from ira_dsl.checkers.colors import Rgb
 from ira_dsl.checkers.documents.model import PAGE_STYLES, Budget, Document
 from ira_dsl.checkers.documents.odt_pages import page_styles
-from ira_dsl.checkers.documents.parts import Aside, Block, Drawing, paragraphs_in
+from ira_dsl.checkers.documents.parts import PAPER, Aside, Block, Drawing, drawn_lines, paragraphs_in
 from ira_dsl.checkers.office.attachments import Attachments
 from ira_dsl.checkers.office.odf_styles import (
     DRAW,
     OFFICE,
+    SIDES,
     SVG,
     TABLE,
     TEXT,
@@ -36,12 +39,12 @@ def read_odt(package: Package) -> Document:
     if body is None:
         raise Absent(f"{package.path} is not a text document")
     document, budget, files = Document(package.path), Budget(package.path), Attachments(package)
-    story = _Story(files, TextReader(Styles(package)), budget, document)
+    story = _Story(files, _reader(package, "content.xml"), budget, document)
     flow = story.read(body)
     document.blocks, document.drawings = list(flow.blocks), list(flow.drawings)
     document.tracked_changes = body.find(f"{TEXT}tracked-changes/*") is not None
     PAGE_STYLES.enforce(len(story.master_pages), package.path)
-    reader = TextReader(Styles(package, "styles.xml"))
+    reader = _reader(package, "styles.xml")
     document.page_styles = page_styles(
         package,
         reader.styles,
@@ -49,6 +52,13 @@ def read_odt(package: Package) -> Document:
         lambda each: _Story(files, reader, budget, None).read(each),
     )
     return document
+
+
+def _reader(package: Package, part: str) -> TextReader:
+    """Files that came from Word measure their tab stops from the margin."""
+    items = package.xml("settings.xml").iter("{*}config-item") if "settings.xml" in package else ()
+    from_margin = any(item.text == "false" and "TabsRelativeToIndent" in item.values() for item in items)
+    return TextReader(Styles(package, part), paper=PAPER, tabs_from_indent=not from_margin)
 
 
 def _anchored(parent: Element) -> Iterator[Element]:
@@ -126,27 +136,30 @@ class _Story:
 
     def _table(self, element: Element) -> Table:
         table = Table([])
-        for row in _rows(element):
-            for _ in range(count(row.get(f"{TABLE}number-rows-repeated"))):
-                self._budget.add_cells(1)
-                cells = row.iterchildren(f"{TABLE}table-cell", f"{TABLE}covered-table-cell")
-                table.rows.append(
-                    [
-                        self._cell(cell)
-                        for cell in cells
-                        for _ in range(count(cell.get(f"{TABLE}number-columns-repeated")))
-                    ]
-                )
+        edges: dict[tuple[int, int], set[str]] = {}
+        for index, row in enumerate(self._repeated(_rows(element), "rows")):
+            table.rows.append([])
+            cells = row.iterchildren(f"{TABLE}table-cell", f"{TABLE}covered-table-cell")
+            for column, cell in enumerate(self._repeated(cells, "columns")):
+                if cell.tag != f"{TABLE}table-cell":
+                    table.rows[-1].append(TableCell())
+                    continue
+                own = self._styles.properties("table-cell", ("table-cell", cell.get(f"{TABLE}style-name")))
+                edges[index, column] = {side for side in SIDES if own.get(f"border-{side}", "none") != "none"}
+                table.rows[-1].append(self._cell(cell, color(own.get("background-color"))))
+        table.borders = drawn_lines(edges, table)
         return table
 
-    def _cell(self, element: Element) -> TableCell:
-        self._budget.add_cells(1)
-        if element.tag != f"{TABLE}table-cell":
-            return TableCell()
-        properties = self._styles.properties("table-cell", ("table-cell", element.get(f"{TABLE}style-name")))
+    def _repeated(self, elements: Iterator[Element], kind: str) -> Iterator[Element]:
+        for element in elements:
+            times = count(element.get(f"{TABLE}number-{kind}-repeated"))
+            self._budget.add_cells(times)
+            yield from repeat(element, times)
+
+    def _cell(self, element: Element, fill: Rgb | None) -> TableCell:
         return TableCell(
             list(paragraphs_in(self._blocks(element, in_table=True))),
-            color(properties.get("background-color")),
+            fill,
             row_span=count(element.get(f"{TABLE}number-rows-spanned")),
             column_span=count(element.get(f"{TABLE}number-columns-spanned")),
         )

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from statistics import multimode
 
 from ira_dsl.checkers.display import literal, show
 from ira_dsl.checkers.documents.model import Document
@@ -35,10 +36,10 @@ def _usual_format(paragraphs: list[Paragraph]) -> TextFormat:
     return max(amounts, key=amounts.__getitem__, default=TextFormat())
 
 
-def _paragraph(paragraph: Paragraph, usual: TextFormat, size: int) -> str:
+def _paragraph(paragraph: Paragraph, usual: TextFormat, plain: ParagraphFormat, size: int) -> str:
     notes = ["page break before"] * bool(paragraph.page_breaks)
     if paragraph.text.strip():
-        notes.append(_unlike(paragraph.format, ParagraphFormat(), _NOTABLE))
+        notes.append(_unlike(paragraph.format, plain, _NOTABLE))
     marked = [(run, look) for run in paragraph.runs[:50] if (look := _unlike(run, usual, RUN_PROPERTIES))]
     for run, look in marked[:_SHOWN]:
         notes.append(look if len(paragraph.runs) == 1 else f"{_cut(run.text)} {look}")
@@ -63,7 +64,9 @@ def _chosen(blocks: list[Block]) -> list[int]:
 
 def _lines(document: Document) -> Iterator[str]:
     usual, page = _usual_format(document.paragraphs), document.page_styles[0]
-    look = _unlike(usual, TextFormat(size=0), RUN_PROPERTIES)
+    spacings = (each.line_spacing for each in document.paragraphs if each.text)
+    plain = ParagraphFormat(line_spacing=next(iter(multimode(spacings)), 1))
+    look = f"{_unlike(usual, TextFormat(size=0), RUN_PROPERTIES)} line_spacing={show(plain.line_spacing)}"
     yield f"text document, {len(document.paragraphs)} paragraphs (N is .paragraphs[N-1]), mostly {look}"
     chosen = _chosen(document.blocks)
     size = min(max(_TEXT_BUDGET // max(len(chosen), 1), 48), 160)
@@ -74,7 +77,7 @@ def _lines(document: Document) -> Iterator[str]:
         if isinstance(block, Table):
             yield _table(block, usual)
         else:
-            yield f"{block.place.removeprefix('paragraph ')} {_paragraph(block, usual, size)}"
+            yield f"{block.place.removeprefix('paragraph ')} {_paragraph(block, usual, plain, size)}"
     for picture in document.pictures[: 2 * _SHOWN]:
         yield f"{picture} in {picture.paragraph.place}: {literal(picture.width)} x {literal(picture.height)}"
     for asides in (

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, TypeAlias
 
-from ira_dsl.checkers.colors import Color
+from ira_dsl.checkers.colors import Color, Rgb
 from ira_dsl.checkers.declare import Doc, member, record
 from ira_dsl.checkers.images import Image
 from ira_dsl.checkers.images.kinds import sniff
@@ -20,6 +20,35 @@ Pages = Literal["all", "first", "even"]
 DrawingKind = Literal["picture", "shape", "object"]
 
 SAMPLE = 'document("~/report.docx")'
+
+
+PAPER = Rgb("#ffffff")
+
+
+class AutomaticSpace(Length):
+    """Word's automatic space around a paragraph, which is none in lists and at the edge of a cell."""
+
+    __slots__ = ()
+
+
+def drawn_lines(edges: dict[tuple[int, int], set[str]], table: Table) -> Literal["all", "some", "none"]:
+    """Say which lines of a table show, given the sides on which the cell at each position asks for one."""
+    steps = {
+        "top": (-1, 0, "bottom"),
+        "bottom": (1, 0, "top"),
+        "left": (0, -1, "right"),
+        "right": (0, 1, "left"),
+    }
+    drawn = set()
+    for (row, column), sides in edges.items():
+        cell = table.rows[row][column]
+        for side, (down, across, opposite) in steps.items():
+            beyond = (
+                row + (cell.row_span if down > 0 else down),
+                column + (cell.column_span if across > 0 else across),
+            )
+            drawn.add(side in sides or opposite in edges.get(beyond, ()))
+    return "none" if True not in drawn else "some" if False in drawn else "all"
 
 
 def paragraphs_in(blocks: Iterable[Block]) -> Iterator[Paragraph]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from ira_dsl.checkers.colors import Rgb
 from ira_dsl.checkers.office.fonts import FontName
 from ira_dsl.checkers.office.odf_styles import (
     SIDES,
@@ -28,11 +29,15 @@ from ira_dsl.checkers.office.runs import (
     Alignment,
     Caps,
     Field,
+    Lines,
+    Link,
     Paragraph,
     ParagraphFormat,
     TabAlignment,
     TabStop,
     TextFormat,
+    heading_level,
+    plain_bullet,
 )
 from ira_dsl.checkers.values import Length
 from ira_dsl.limits import Limit
@@ -173,7 +178,7 @@ def _paragraph_format(properties: Properties) -> ParagraphFormat:
     height = length(get("line-height")) or length(get("line-height-at-least")) or None
     return ParagraphFormat(
         alignment=_ALIGNMENTS.get(get("text-align", ""), "left"),
-        line_spacing=None if height else round(fraction(get("line-height")) or 1, 2),
+        line_spacing=None if height else Lines(round(fraction(get("line-height")) or 1, 2)),
         line_height=height,
         space_before=length(get("margin-top")) or ZERO,
         space_after=length(get("margin-bottom")) or ZERO,
@@ -188,8 +193,9 @@ def _paragraph_format(properties: Properties) -> ParagraphFormat:
 class TextReader:
     """Reads paragraphs. `around` is the styles of the shape or cell that holds them, the outermost first."""
 
-    def __init__(self, styles: Styles) -> None:
-        self.styles = styles
+    def __init__(self, styles: Styles, *, paper: Rgb | None = None, tabs_from_indent: bool = True) -> None:
+        """A highlight in the colour of the `paper` is none."""
+        self.styles, self.paper, self._tabs_from_indent = styles, paper, tabs_from_indent
         self._text_formats: dict[Context, TextFormat] = {}
         self._formats: dict[tuple[tuple[StyleName, ...], ListItem | None], ParagraphFormat] = {}
 
@@ -212,18 +218,20 @@ class TextReader:
     def _text_format(self, context: Context) -> TextFormat:
         if context not in self._text_formats:
             format = text_format(self.styles.properties("text", *context.styles))
-            self._text_formats[context] = replace(format, link=context.link, field=context.field)
+            highlight = None if format.highlight == self.paper else format.highlight
+            link = Link(context.link) if context.link else None
+            self._text_formats[context] = replace(format, highlight=highlight, link=link, field=context.field)
         return self._text_formats[context]
 
     def _resolve(self, names: tuple[StyleName, ...], item: ListItem | None) -> ParagraphFormat:
         properties = self.styles.properties("paragraph", *names)
         format = replace(_paragraph_format(properties), style=self.styles.display_name(*names[-1]))
+        format.heading = heading_level(format.style)
         if item:
             format = self._listed(format, names, item)
-        return replace(format, tabs=self._tabs(names, format.indent))
+        return replace(format, tabs=self._tabs(names, format.indent if self._tabs_from_indent else 0))
 
     def _tabs(self, names: tuple[StyleName, ...], indent: float) -> tuple[TabStop, ...]:
-        """They are stored as distances from the indent."""
         lists = [each for style in self.styles.elements(*names) for each in style.iter(f"{STYLE}tab-stops")]
         stops = map(attributes, lists[-1].iterchildren(f"{STYLE}tab-stop") if lists else ())
         return tuple(
@@ -256,7 +264,7 @@ class TextReader:
             pattern = marker.get("num-prefix", "") + marker["num-format"] + marker.get("num-suffix", "")
             format = replace(format, bullet=pattern, numbered=True)
         elif item.marked and level.tag != f"{TEXT}list-level-style-number":
-            format = replace(format, bullet=marker.get("bullet-char") or "•")
+            format = replace(format, bullet=plain_bullet(marker.get("bullet-char") or "•"))
         return self._list_indents(format, names[-1], level)
 
     def _list_indents(self, format: ParagraphFormat, name: StyleName, level: Element) -> ParagraphFormat:

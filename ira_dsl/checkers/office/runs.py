@@ -7,13 +7,13 @@ place: use `dataclasses.replace`. A record inherits the fields of its format.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 from ira_dsl.checkers.colors import Color, Rgb
 from ira_dsl.checkers.declare import Doc, member, record
 from ira_dsl.checkers.display import show
 from ira_dsl.checkers.office.fonts import FontName
-from ira_dsl.checkers.values import Length, equal
+from ira_dsl.checkers.values import Length, Tolerant, equal, is_number
 
 Alignment = Literal["left", "center", "right", "justify"]
 Caps = Literal["upper", "lower", "title", "small"]
@@ -22,8 +22,38 @@ TabAlignment = Literal["left", "center", "right", "decimal"]
 
 BLACK = Rgb("#000000")
 ZERO = Length(0)
+_SYMBOL_BULLETS = {"\uf0b7": "•", "\uf06c": "●", "\uf0a7": "▪", "\uf0d8": "➢", "\uf0fc": "✓"}
 _NO_FONT = FontName("")
 _SAMPLE = 'document("~/report.docx").paragraphs'
+
+
+class Lines(float, Tolerant):
+    """Line spacing, which each save may cut by one per cent."""
+
+    __slots__ = ()
+
+    def same_as(self, other: Any) -> bool:
+        return is_number(other) and abs(self - other) < 0.03
+
+
+class Link(str, Tolerant):
+    """An address, to which saving may add a final slash."""
+
+    __slots__ = ()
+
+    def same_as(self, other: Any) -> bool:
+        return isinstance(other, str) and self.rstrip("/") == other.rstrip("/")
+
+
+def heading_level(style: str) -> int:
+    """The built-in heading styles are headings by their names alone."""
+    name, _, level = style.partition(" ")
+    return int(level) if name == "Heading" and level in tuple("123456789") else 0
+
+
+def plain_bullet(marker: str) -> str:
+    """Spell a bullet from the Symbol or Wingdings font in Unicode."""
+    return _SYMBOL_BULLETS.get(marker, marker)
 
 
 @dataclass(unsafe_hash=True)
@@ -96,7 +126,7 @@ class TabStop:
 
 @dataclass(unsafe_hash=True)
 class ParagraphFormat:
-    style: Annotated[str, Doc("Its style's name.", 'paragraph.style == "Body Text"')] = ""
+    style: Annotated[str, Doc("Its style's name.", 'paragraph.style == "Lead"')] = ""
     heading: Annotated[int, Doc("Its heading level from 1, else 0.", "paragraph.heading == 0")] = 0
     alignment: Annotated[Alignment, Doc("Across the line.", 'paragraph.alignment == "left"')] = "left"
     line_spacing: Annotated[

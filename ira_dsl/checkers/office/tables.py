@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Literal
 
 from ira_dsl.checkers.colors import Color
 from ira_dsl.checkers.declare import Doc, member, record
@@ -50,6 +50,10 @@ class Table:
 
     rows: Annotated[list[list[TableCell]], Doc("Each a list of cells.", "len(table.rows) == 3")]
     place: str = field(default="the table", compare=False)
+    borders: Annotated[
+        Literal["all", "some", "none"] | None,
+        Doc("In a document, which lines show.", 'table.borders == "all"'),
+    ] = None
     above: Annotated[str, Doc("In a document, the last text before it.", 'table.above == "Costs"')] = field(
         default="", compare=False
     )
