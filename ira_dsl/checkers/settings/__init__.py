@@ -1,5 +1,5 @@
 """Settings files of every format, and the catalogue of what applications keep in them."""
 
-from ira_dsl.checkers.settings import builtins, catalogue
+from ira_dsl.checkers.settings import builtins, catalogue, format
 
-__all__ = ["builtins", "catalogue"]
+__all__ = ["builtins", "catalogue", "format"]

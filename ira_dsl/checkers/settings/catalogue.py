@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from ira_dsl.checkers.declare import Doc, builtin, member, record
 from ira_dsl.checkers.settings.model import MISSING
+from ira_dsl.checkers.settings.spellings import Atom, VlcValue, plain_path
 from ira_dsl.checkers.values import Untyped, equal, is_list, is_number
 from ira_dsl.outcomes import Absent
 
@@ -19,7 +20,7 @@ APPS: tuple[str, ...] = get_args(App)
 FOLDER = Path(__file__).parents[2] / "stdlib_rules" / "catalogue"
 
 _FILES = {
-    "chrome": r".*/(Preferences|Secure Preferences|Local State|Bookmarks)",
+    "chrome": r".*/(Preferences|Secure Preferences|Local State)",
     "thunderbird": r".*/\.?(thunderbird|icedove)/.*/(prefs|user)\.js",
     "vlc": r".*/vlcrc",
     "vscode": r".*/(\.vscode|(Code[^/]*|VSCodium)/User(/profiles/[^/]+)?)/settings\.json",
@@ -27,8 +28,12 @@ _FILES = {
     "libreoffice": r".*/registrymodifications\.xcu",
     "gnome": r".*/dconf/user",
 }
+# A default equals all that the same value would if it were read from the file.
+_STORED_AS: dict[str, type[str]] = {"vlc": VlcValue, "gimp": Atom, "libreoffice": Untyped}
 # Thunderbird numbers its accounts, and lists their defaults under one name.
 _NUMBERED = re.compile(r"^(mail\.(?:server|identity|smtpserver|account))\.(?:server|id|smtp|account)\d+\.")
+# gsettings takes a schema that is used at many paths as `schema:/path/`.
+_RELOCATED = re.compile(r"([\w.-]+):(/\S*/) (\S+)")
 _GVARIANT_KINDS = {
     "b": "bool",
     "d": "number",
@@ -66,6 +71,9 @@ class Setting:
     strict: bool = False
     """Does the application ignore what is not among `values`?"""
 
+    own_state: bool = False
+    """Does the application keep it for itself, with no way for a person to choose it?"""
+
     initial: Any = MISSING
     """The default; `MISSING` where it depends on the machine."""
 
@@ -92,7 +100,7 @@ class Setting:
         return not self.strict or all(any(equal(item, each) for each in self.values) for item in chosen)
 
     def _kind(self) -> str:
-        if self.path == self.key:
+        if self.type in ("bool", "integer", "number", "text", "list", "map", "any"):
             return self.type
         if self.type in tuple("ynqiuxt"):
             return "integer"
@@ -117,29 +125,40 @@ def catalogue(app: App, key: str) -> Setting:
 
 
 def lookup(app: str, key: str) -> Setting | None:
-    listed = _NUMBERED.sub(r"\1.default.", key)
-    if app == "libreoffice" and "[" in key:
-        from ira_dsl.checkers.settings.readers.xcu import plain_path
-
-        listed = plain_path(key)
+    listed = _listed_key(app, key)
     if listed not in rows(app):
         return None
-    setting = _setting(listed, rows(app)[listed])
-    return setting if listed == key else replace(setting, key=key, path=key)
+    setting = _setting(app, listed)
+    if listed == key:
+        return setting
+    relocated = _RELOCATED.fullmatch(key)
+    return replace(setting, key=key, path=relocated[2] + relocated[3] if relocated else key)
+
+
+def lookup_stored(app: str, path: str) -> Setting | None:
+    """Find a setting by the key that its file has for it."""
+    if app == "gnome":
+        return _gnome_by_path().get(path)
+    return lookup(app, path.replace('"', "") if app == "gimp" else path)
 
 
 def suggest(app: str, key: str) -> list[str]:
     """Return up to three listed keys that `key` may be a misspelling of."""
     from ira_dsl.checkers.settings.search import near_misses
 
-    return near_misses(_NUMBERED.sub(r"\1.default.", key), list(rows(app)))
+    return near_misses(_listed_key(app, key), list(rows(app)))
 
 
 def search(app: str, text: str, most: int = 12) -> list[Setting]:
     """Return the settings that an instruction is most likely to be about, best first."""
     from ira_dsl.checkers.settings.search import ranked
 
-    return ranked([_setting(key, row) for key, row in rows(app).items()], text)[:most]
+    meanings = {
+        key: json.loads(row)["meaning"] if '"meaning":' in row else ""
+        for key, row in rows(app).items()
+        if '"own_state":' not in row
+    }
+    return [_setting(app, key) for key in ranked(meanings, text, app)[:most]]
 
 
 def app_of_file(path: str) -> str | None:
@@ -156,6 +175,20 @@ def rows(app: str) -> dict[str, str]:
     return dict(line.split("\t") for line in lines)
 
 
-def _setting(key: str, row: str) -> Setting:
-    fields = json.loads(row)
-    return Setting(key, path=fields.pop("path", key), initial=fields.pop("default", MISSING), **fields)
+def _listed_key(app: str, key: str) -> str:
+    if app == "libreoffice":
+        return plain_path(key)
+    return _RELOCATED.sub(r"\1 \3", key) if app == "gnome" else _NUMBERED.sub(r"\1.default.", key)
+
+
+def _setting(app: str, key: str) -> Setting:
+    fields = json.loads(rows(app)[key])
+    default = fields.pop("default", MISSING)
+    if isinstance(default, str):
+        default = _STORED_AS.get(app, str)(default)
+    return Setting(key, path=fields.pop("path", key), initial=default, **fields)
+
+
+@cache
+def _gnome_by_path() -> dict[str, Setting]:
+    return {setting.path: setting for setting in (_setting("gnome", key) for key in rows("gnome"))}

@@ -8,9 +8,7 @@ from ira_dsl.checkers.settings.escapes import unescape
 from ira_dsl.limits import NESTING
 
 _TOKEN = re.compile(r"""b?'(?:[^'\\]++|\\.)*+'|b?"(?:[^"\\]++|\\.)*+"|@\S++|[\w.+-]++|\S""", re.DOTALL)
-_ANNOTATIONS = frozenset(
-    ["boolean", "byte", "int16", "uint16", "int32", "uint32", "int64", "uint64", "handle", "double", "string", "objectpath", "signature", "just"]
-)
+_ANNOTATION = re.compile(r"@.*|boolean|byte|u?int(16|32|64)|handle|double|string|objectpath|signature|just")
 _CONSTANTS = {"true": True, "false": False, "nothing": None}
 _CLOSERS = {"[": "]", "(": ")", "{": "}", "<": ">"}
 _INTEGER = re.compile(r"[+-]?(0x[0-9a-fA-F]{1,16}|0|[1-9][0-9]{0,19})")
@@ -18,7 +16,7 @@ _INTEGER = re.compile(r"[+-]?(0x[0-9a-fA-F]{1,16}|0|[1-9][0-9]{0,19})")
 
 def parse_gvariant(text: str) -> Any:
     """Raises `ValueError`."""
-    tokens = [token for token in _TOKEN.findall(text) if token not in _ANNOTATIONS and token[0] != "@"]
+    tokens = [token for token in _TOKEN.findall(text) if not _ANNOTATION.fullmatch(token)]
     rest = ["", *reversed(tokens)]
     value = _value(rest, 1)
     _expect(rest, "")

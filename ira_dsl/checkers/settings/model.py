@@ -7,6 +7,7 @@ from typing import Any
 from ira_dsl.limits import NESTING, Limit
 
 SETTINGS_ENTRIES = Limit("values in a settings file", 1_000_000, "values")
+KEY_LENGTH = Limit("a key that has settings below it", 1_000, "characters")
 
 
 class Missing(Enum):
@@ -32,6 +33,9 @@ class Broken(ValueError):
 
 class Settings:
     """A file whose keys are flat names. Formats with sections or nesting override both methods."""
+
+    is_faithful = True
+    """Do the entries hold all that the file says?"""
 
     def __init__(self, data: Any) -> None:
         self.data = data

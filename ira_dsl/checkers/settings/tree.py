@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from ira_dsl.checkers.display import show
-from ira_dsl.checkers.settings.model import MISSING, Settings, enforce_shape
+from ira_dsl.checkers.settings.model import KEY_LENGTH, MISSING, Settings, enforce_shape
 from ira_dsl.outcomes import Absent
 
 _NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
@@ -41,23 +41,33 @@ class Tree(Settings):
 
     def entries(self) -> Iterator[tuple[str, Any]]:
         if not isinstance(self.data, dict):
-            yield "@", self.data
+            yield from self._entries_below("", self.data)
             return
         for name, value in self.data.items():
-            if isinstance(value, dict) and value:
-                yield from self._nested_entries(_step(name), value)
+            if _has_parts(value):
+                yield from self._entries_below(_step(name), value)
             else:
                 yield name, value
 
-    def _nested_entries(self, prefix: str, values: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-        for name, value in values.items():
-            key = f"{prefix}.{_step(name)}"
-            if isinstance(value, dict) and value:
-                yield from self._nested_entries(key, value)
-            elif key in self.data:
-                yield f"@.{key}", value
-            else:
-                yield key, value
+    def _entries_below(self, key: str, value: Any) -> Iterator[tuple[str, Any]]:
+        if not _has_parts(value):
+            is_hidden = not key or (isinstance(self.data, dict) and key in self.data)
+            yield f"@.{key}".rstrip(".") if is_hidden else key, value
+            return
+        KEY_LENGTH.enforce(len(key), self.path)
+        if isinstance(value, dict):
+            for name, item in value.items():
+                yield from self._entries_below(f"{key}.{_step(name)}", item)
+        else:
+            for index, item in enumerate(value):
+                yield from self._entries_below(f"{key}[{index}]", item)
+
+
+def _has_parts(value: Any) -> bool:
+    """A list of plain values is one setting."""
+    if isinstance(value, list):
+        return any(isinstance(item, dict) for item in value)
+    return isinstance(value, dict) and bool(value)
 
 
 def validate_key(key: str) -> None:
@@ -93,7 +103,7 @@ def _follow(value: Any, names: list[str]) -> Any:
 
 
 def _follow_dotted(value: Any, key: str) -> Any:
-    """Follow names that JMESPath would want quoted, as in `default-image.width` or `[python].editor.tabSize`."""
+    """Follow names that JMESPath would want quoted: `default-image.width`, `[python].editor.tabSize`."""
     while isinstance(value, dict) and key not in value:
         dots = [index for index, char in enumerate(key) if char == "."]
         dot = next((index for index in reversed(dots) if key[:index] in value), None)

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from lxml import etree
 
@@ -22,6 +22,9 @@ XPATH_TEXT = Limit("text selected by an XPath", 64 * MB, "bytes")
 # libxml2 cannot be interrupted. What may take more steps than this runs in a process that can be ended.
 _STEPS_IN_PROCESS = 10**9
 _WORKER = "import sys; sys.path[:] = sys.argv[1:]; from ira_dsl.checkers.xml.document import serve; serve()"
+
+
+Wanted = Literal["count", "texts", "places"]
 
 
 class Selection(NamedTuple):
@@ -57,17 +60,25 @@ class Document:
             return _STEPS_IN_PROCESS
         return self.data.count(b"<") + self.data.count(b"=") + len(self.data) // 256
 
-    def select(self, xpath: str, texts: bool) -> Selection:
+    def select(self, xpath: str, wanted: Wanted) -> Selection:
         namespaces = {prefix: min(names) for prefix, names in self.bindings.items() if prefix}
         try:
             query = etree.XPath(
-                fitted(xpath, self.bindings), namespaces=namespaces, regexp=False, smart_strings=False
+                fitted(xpath, self.bindings),
+                namespaces=namespaces,
+                regexp=False,
+                smart_strings=wanted == "places",
             )
             found = query(self.root)
         except etree.XPathError as error:
             raise Unknown(f"{xpath} cannot be evaluated on {self.subject}: {error}") from None
         if isinstance(found, list):
-            return Selection(bool(found), len(found), self._texts(found) if texts else [])
+            values = (
+                self._texts(found) if wanted == "texts" else self._places(found) if wanted == "places" else []
+            )
+            return Selection(bool(found), len(found), values)
+        if wanted == "places":
+            raise Unknown(f"{xpath} gives a value, not a place in {self.subject}")
         if isinstance(found, float) and math.isnan(found):
             raise Absent(f"{xpath} is not a number in {self.subject}")
         return Selection(bool(found), None, [found])
@@ -80,8 +91,21 @@ class Document:
             XPATH_TEXT.enforce(length, self.subject)
         return texts
 
-    def select_apart(self, xpath: str, texts: bool) -> Selection:
-        request = json.dumps([self.subject, xpath, texts]).encode() + b"\n" + self.data
+    def _places(self, nodes: list[Any]) -> list[tuple[int, str]]:
+        """Name each node by an element's index in the document, and `@name`, `text()` or nothing."""
+        indices = {element: index for index, element in enumerate(self.root.iter())}
+        places = []
+        for node in nodes:
+            if isinstance(node, etree._ElementUnicodeResult):
+                owner: Any = node.getparent()
+                part = f"@{node.attrname}" if node.is_attribute else "text()"
+                places.append((indices[owner.getparent() if node.is_tail else owner], part))
+            elif node in indices:
+                places.append((indices[node], ""))
+        return places
+
+    def select_apart(self, xpath: str, wanted: Wanted) -> Selection:
+        request = json.dumps([self.subject, xpath, wanted]).encode() + b"\n" + self.data
         search_path = [str(Path(__file__).parents[3]), *filter(None, sys.path)]
         command = [sys.executable, "-I", "-S", "-c", _WORKER, *search_path]
         try:
@@ -96,11 +120,11 @@ class Document:
         raise Absent(*reply) if kind == "absent" else Unknown(*reply)
 
 
-def select(content: Content, part: str | None, xpath: str, *, texts: bool) -> Selection:
+def select(content: Content, part: str | None, xpath: str, wanted: Wanted) -> Selection:
     document = document_of(content, part)
     if document.size ** degree(xpath) <= _STEPS_IN_PROCESS:
-        return document.select(xpath, texts)
-    return document.select_apart(xpath, texts)
+        return document.select(xpath, wanted)
+    return document.select_apart(xpath, wanted)
 
 
 def document_of(content: Content, part: str | None = None) -> Document:
@@ -112,10 +136,10 @@ def document_of(content: Content, part: str | None = None) -> Document:
 
 def serve() -> None:
     """Answer one request of `select_apart`."""
-    subject, xpath, texts = json.loads(sys.stdin.buffer.readline())
+    subject, xpath, wanted = json.loads(sys.stdin.buffer.readline())
     reply: list[Any]
     try:
-        reply = ["selection", *Document(sys.stdin.buffer.read(), subject).select(xpath, texts)]
+        reply = ["selection", *Document(sys.stdin.buffer.read(), subject).select(xpath, wanted)]
     except Absent as absent:
         reply = ["absent", str(absent)]
     except Unknown as unknown:

@@ -8,7 +8,10 @@ from typing import NamedTuple
 from lxml import etree
 
 FUNCTIONS = frozenset(
-    ["boolean", "ceiling", "concat", "contains", "count", "false", "floor", "id", "lang", "last", "local-name", "name", "namespace-uri", "normalize-space", "not", "number", "position", "round", "starts-with", "string", "string-length", "substring", "substring-after", "substring-before", "sum", "translate", "true"]
+    {"boolean", "false", "lang", "not", "true", "ceiling", "floor", "number", "round", "sum"}
+    | {"count", "id", "last", "local-name", "name", "namespace-uri", "position"}
+    | {"concat", "contains", "normalize-space", "starts-with", "string", "string-length", "translate"}
+    | {"substring", "substring-after", "substring-before"}
 )
 _NODE_TYPES = frozenset({"comment", "node", "processing-instruction", "text"})
 

@@ -4,14 +4,13 @@ import struct
 from typing import Any
 
 from ira_dsl.checkers.settings.gvariant import VariantReader
-from ira_dsl.checkers.settings.model import Broken, PathSettings
+from ira_dsl.checkers.settings.model import KEY_LENGTH, Broken, PathSettings
 from ira_dsl.checkers.state import Content
 from ira_dsl.limits import NESTING
 
 _NO_PARENT = 0xFFFFFFFF
 # The hash, the parent's index, the name's start and size, the kind, and the value's start and end.
 _ITEM = struct.Struct("<IIIHcxII")
-_LONGEST_NAME = 1024
 
 
 class Dconf(PathSettings):
@@ -62,6 +61,5 @@ def _key(data: bytes, items: list[tuple[Any, ...]], index: int, path: str) -> st
         parts.append(_span(data, start, start + size))
         length += size
         NESTING.enforce(len(parts), path)
-        if length > _LONGEST_NAME:
-            raise Broken("a key is longer than any schema allows")
+        KEY_LENGTH.enforce(length, path)
     return b"".join(reversed(parts)).decode()

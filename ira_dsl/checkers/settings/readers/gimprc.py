@@ -6,30 +6,14 @@ from typing import Any
 from ira_dsl.checkers.files.text import text_of
 from ira_dsl.checkers.settings.escapes import unescape
 from ira_dsl.checkers.settings.model import SETTINGS_ENTRIES, Broken
+from ira_dsl.checkers.settings.spellings import Atom
 from ira_dsl.checkers.settings.tree import Tree
 from ira_dsl.checkers.state import Content
-from ira_dsl.checkers.values import Untyped, equal
 from ira_dsl.limits import NESTING
 
 _TOKEN = re.compile(r'\#[^\n]*+|"(?:[^"\\]++|\\.)*+"|[()"]|[^\s()"#]++', re.DOTALL)
-_SIZE = re.compile(r"([0-9]{1,20})([bkmg])", re.IGNORECASE | re.ASCII)
 # Of any other name, the last one wins.
 _REPEATED = frozenset({"session-info", "gimp-dock", "book", "dockable"})
-
-
-class Atom(Untyped):
-    """A word that is not quoted. `512M`, `524288k` and `536870912` are the same size."""
-
-    __slots__ = ()
-
-    def as_number(self) -> float | None:
-        size = _SIZE.fullmatch(self)
-        return int(size[1]) << 10 * "bkmg".index(size[2].lower()) if size else super().as_number()
-
-    def same_as(self, other: Any) -> bool:
-        if isinstance(other, str) and (_SIZE.fullmatch(self) or _SIZE.fullmatch(other)):
-            return equal(self.as_number(), Atom(other).as_number())
-        return super().same_as(other)
 
 
 class _Form:

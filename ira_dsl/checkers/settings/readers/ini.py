@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from ira_dsl.checkers.settings.model import MISSING, Broken, Settings
+from ira_dsl.checkers.settings.model import KEY_LENGTH, MISSING, Broken, Settings
 from ira_dsl.checkers.settings.readers.lines import live_lines
 from ira_dsl.checkers.state import Content
 from ira_dsl.checkers.values import Untyped
@@ -31,6 +31,7 @@ class Sections(Settings):
         self._sections: dict[str, dict[str, Untyped]] = {name: {} for name in ("", *sections)}
         for section, key, value in assignments:
             self._sections[section][key] = value
+        self.is_faithful = sum(map(len, self._sections.values())) == len(assignments)
         super().__init__(self._sections[""] | {name: keys for name, keys in self._sections.items() if name})
 
     def get(self, key: str) -> Any:
@@ -77,7 +78,7 @@ class KeyFile(Sections):
 def read_ini(content: Content) -> Ini:
     sections = [""]
     found: list[tuple[str, str, list[str]]] = []
-    key_indent = None
+    key_indent, is_separated = None, True
     for number, line in live_lines(content, "#;"):
         text = line.lstrip()
         indent = len(line) - len(text)
@@ -91,8 +92,11 @@ def read_ini(content: Content) -> Ini:
             key, value = _split(text)
             found.append((sections[-1], key, [_plain(value)]))
             key_indent = indent
+            is_separated &= bool(_SEPARATOR.search(text))
     assignments = [(section, key, Untyped("\n".join(lines).lstrip("\n"))) for section, key, lines in found]
-    return Ini(assignments, sections)
+    ini = Ini(assignments, sections)
+    ini.is_faithful &= is_separated
+    return ini
 
 
 def read_desktop(content: Content) -> KeyFile:
@@ -117,6 +121,7 @@ def _starts_entry(text: str) -> bool:
 
 def _section_name(text: str, number: int) -> str:
     header = _HEADER.fullmatch(text)
+    KEY_LENGTH.enforce(len(text), f"the section on line {number}")
     if not header:
         raise Broken(f"line {number}: the name of a section does not end in ]")
     return header[1].strip()

@@ -4,19 +4,8 @@ from typing import Any
 
 from ira_dsl.checkers.settings.model import MISSING, Settings
 from ira_dsl.checkers.settings.readers.lines import live_lines
+from ira_dsl.checkers.settings.spellings import VlcValue
 from ira_dsl.checkers.state import Content
-from ira_dsl.checkers.values import Untyped
-
-
-class VlcValue(Untyped):
-    __slots__ = ()
-
-    def as_bool(self) -> bool | None:
-        """VLC reads a switch as a number, so the word `true` turns it off."""
-        number = self.as_number()
-        if number is not None:
-            return number != 0
-        return None if super().as_bool() is None else False
 
 
 class Vlcrc(Settings):

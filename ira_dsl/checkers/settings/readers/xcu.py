@@ -1,27 +1,21 @@
 """LibreOffice's `.xcu`: a user's `registrymodifications.xcu`, or one component's data."""
 
-import re
 from typing import Any
 
 from ira_dsl.checkers.office.package import Element, parse_xml
-from ira_dsl.checkers.settings.model import Broken, PathSettings
+from ira_dsl.checkers.settings.model import KEY_LENGTH, Broken, PathSettings
+from ira_dsl.checkers.settings.spellings import plain_path
 from ira_dsl.checkers.state import Content
 from ira_dsl.checkers.values import Untyped
 
 OOR = "{http://openoffice.org/2001/registry}"
 _NIL = "{http://www.w3.org/2001/XMLSchema-instance}nil"
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
-# A member of a set is `Template['name']` in a path, and plain `name` as a node.
-_MEMBER = re.compile(r"""/[^/\[]*+\[(?:'([^']*+)'|"([^"]*+)")\]""")
 
 
 class Registry(PathSettings):
     def get(self, key: str) -> Any:
         return super().get(plain_path(key))
-
-
-def plain_path(path: str) -> str:
-    return _MEMBER.sub(lambda member: f"/{member[1] or member[2] or ''}", "/" + path.strip("/"))
 
 
 def read_xcu(content: Content) -> Registry:
@@ -43,6 +37,7 @@ def component_path(component: Element) -> str:
 
 def collect_values(node: Element, path: str, values: dict[str, Any]) -> None:
     """Add the properties below a node. What the user removed is None."""
+    KEY_LENGTH.enforce(len(path), "a path of the registry")
     for child in node.iterchildren("prop", "node", "value"):
         if child.tag == "value":
             # A property has a value for each language, or just one.
