@@ -118,6 +118,7 @@ def test_an_adjustment_must_be_made_and_made_all_over(edited, change):
         (DARK.convert("L"), "darker", "lost its colour"),
         (ImageEnhance.Brightness(scene(1)).enhance(0.5), "darker", "same scene"),
         (ImageEnhance.Brightness(PHOTO).enhance(0.01), "darker", "same scene"),
+        (ImageEnhance.Brightness(PHOTO).enhance(0.15), "darker", "nearly all black"),
         (partly(DARK, (0, 0, 190, 160)), "darker", "only part"),
         (PHOTO.point(lambda level: level - 40), "more saturated", "only its brightness"),
         (cut_out(DARK, (0, 0, 0)), "darker", "transparent"),

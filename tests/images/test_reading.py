@@ -10,7 +10,7 @@ from ira_dsl.outcomes import Unknown
 from tests.support.artifacts import damaged, read_or_refuse, saved, scene, verdict_on
 from tests.support.requirements import PROJECT
 
-pytestmark = pytest.mark.filterwarnings("ignore:::PIL.Image", "ignore:::PIL.TiffImagePlugin")
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")
 
 PHOTO = scene(size=(48, 32))
 POSTER = (PROJECT / "examples/reference/after/home/user/poster.xcf").read_bytes()
@@ -102,6 +102,11 @@ def test_a_jpeg_of_endless_scans_is_refused():
     data = saved(Pillow.new("L", (2000, 2000)), "JPEG", progressive=True)
     with pytest.raises(Unknown, match="frames or scans"):
         assert Image(data[:-2] + data[data.rindex(b"\xff\xda") : -2] * 1000 + data[-2:], "it").width
+
+
+def test_a_sliver_counts_as_a_strip():
+    with pytest.raises(Unknown, match="limit on pixels"):
+        assert Image(saved(Pillow.new("1", (1, 1_000_000))), "it").width
 
 
 def test_a_file_that_was_always_misnamed_can_be_read(tmp_path):

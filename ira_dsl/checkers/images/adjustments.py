@@ -25,6 +25,7 @@ _JUST_VISIBLE = 0.004
 _FITTED_SIDE = 96
 _BLURRED_SIDE = 320
 _MOST_CLIPPED = 0.7
+_RECOGNISABLE = 0.22
 _SHARPNESS_SIDE = 2048
 
 
@@ -42,6 +43,8 @@ def fault_in_adjustment(old: Image.Image, new: Image.Image, change: str, by: flo
     if change == "more contrast" and now.clipped > _MOST_CLIPPED > 2 * was.clipped:
         return "most of its tones are lost in pure black, white or primary colours"
     quality, sign = _MOVES[change]
+    if quality == "brightness" and now.contrast < _RECOGNISABLE * was.contrast:
+        return "it is nearly all black or white"
     if quality == "sharpness":
         return _fault_in_sharpness(old, new, sign, by)
     if quality == "saturation":  # JPEG dulls fine detail, so colour is measured over blocks.

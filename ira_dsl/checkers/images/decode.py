@@ -15,8 +15,14 @@ from ira_dsl.outcomes import Absent, Unknown
 # Pillow warns of odd metadata, which is no concern of ours, and of sizes that we refuse anyway.
 warnings.filterwarnings("ignore", module=r"PIL\.")
 
+_NARROWEST = 64
 # Pillow's plugins report damage in all of these ways.
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, LookupError, TypeError, RuntimeError, struct.error)
+
+
+def _enforce_size(opened: Image.Image, name: str) -> None:
+    # Each row has a cost of its own, so a sliver counts as a strip.
+    PIXELS.enforce(max(opened.width, _NARROWEST) * max(opened.height, _NARROWEST), name)
 
 
 @contextmanager
@@ -25,7 +31,7 @@ def _opened(data: bytes, kind: ImageFormat, name: str) -> Iterator[Image.Image]:
         raise Unknown(f"{name} is an AVIF image, which this build of Pillow cannot read")
     try:
         opened = Image.open(io.BytesIO(data), formats=["PPM" if kind == "pnm" else kind.upper()])
-        PIXELS.enforce(opened.width * opened.height, name)
+        _enforce_size(opened, name)
         yield opened
     except (Image.DecompressionBombError, MemoryError, OverflowError):
         raise PIXELS.exceeded(name) from None
@@ -42,7 +48,7 @@ def decode(data: bytes, kind: ImageFormat, name: str, frame: int = 0) -> Image.I
         PIXELS_IN_PASSES.enforce(opened.width * opened.height * (scans + frame), name)
         if frame:
             opened.seek(frame)
-            PIXELS.enforce(opened.width * opened.height, name)
+            _enforce_size(opened, name)
         opened.load()
         ImageOps.exif_transpose(opened, in_place=True)
         return opened

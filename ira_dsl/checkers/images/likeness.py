@@ -6,6 +6,8 @@ from PIL import Image, ImageChops, ImageFilter
 from ira_dsl.checkers.images.measure import Box, Levels, fitted, levels, luma
 
 LOOKS_ALIKE = 0.9
+# A small palette has no room for a photo's rare colours.
+LOOKS_ALIKE_IN_A_PALETTE = 0.8
 
 _COMPARED_SIDE = 512
 _SCENE_SIDE = 160

@@ -32,6 +32,7 @@ Adjustment = Literal[
 ]
 
 _MODES: dict[str, Mode] = {"P": "indexed", "C": "cmyk", "L": "gray", "1": "gray", "I": "gray", "F": "gray"}
+_SMALL_PALETTE = 64
 _ORIGINAL = 'before(image("~/photo.png"))'
 
 
@@ -69,6 +70,9 @@ class Image:
 
     def _same_bytes(self, other: "Image") -> bool:
         return bool(self.data) and self.data == other.data
+
+    def _has_small_palette(self) -> bool:
+        return self.mode == "indexed" and self.colors <= _SMALL_PALETTE
 
     def _derived(self, pixels: "Pixels", how: str, *, lossy: bool = False) -> "Image":
         return Image.of_pixels(pixels, f"{self.name} {how}", lossy=lossy or self._lossy)
@@ -148,7 +152,7 @@ class Image:
         return "rgb" if stored == "LAB" else _MODES.get(stored[0], "rgb")
 
     @cached_property
-    @member("image.colors > 32")
+    @member("image.colors <= 32")
     def colors(self) -> int:
         """How many different colours it shows: the used part of a palette."""
         from ira_dsl.checkers.images.measure import count_colors
@@ -279,13 +283,16 @@ class Image:
     @member(f"not image.looks_like({_ORIGINAL})")
     def looks_like(self, other: "Image") -> Finding:
         """The same picture and proportions, though scaled, compressed or in fewer colours?"""
-        from ira_dsl.checkers.images.likeness import LOOKS_ALIKE
+        from ira_dsl.checkers.images.likeness import LOOKS_ALIKE, LOOKS_ALIKE_IN_A_PALETTE
 
         if not self._same_bytes(other) and (fault := self._fault_in_proportions(other)):
             return Finding(False, fault)
         score = self.similarity(other)
-        verb = "looks" if score >= LOOKS_ALIKE else "does not look"
-        return Finding(score >= LOOKS_ALIKE, f"{self} {verb} like {other} (similarity {score:.2f})")
+        holds = score >= LOOKS_ALIKE or (
+            score >= LOOKS_ALIKE_IN_A_PALETTE and self._has_small_palette() != other._has_small_palette()
+        )
+        verb = "looks" if holds else "does not look"
+        return Finding(holds, f"{self} {verb} like {other} (similarity {score:.2f})")
 
     @member(f"image.same_scene({_ORIGINAL})")
     def same_scene(self, other: "Image") -> Finding:
