@@ -9,6 +9,10 @@ from typing import TYPE_CHECKING, Any
 from ira_dsl.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from ira_dsl.api.linting import lint as lint
+    from ira_dsl.api.proposals import Proposal as Proposal
+    from ira_dsl.api.proposals import judge as judge
+    from ira_dsl.api.proposals import propose as propose
     from ira_dsl.api.recordings import capture as capture
     from ira_dsl.api.recordings import replay as replay
     from ira_dsl.api.recordings import snapshot as snapshot
@@ -27,6 +31,8 @@ if TYPE_CHECKING:
     from ira_dsl.targets.base import Target as Target
 
 _EXPORTS = {
+    "api.linting": ("lint",),
+    "api.proposals": ("Proposal", "judge", "propose"),
     "api.recordings": ("capture", "replay", "snapshot"),
     "api.rules": ("Rules", "load", "loads"),
     "api.targets": ("connect",),

@@ -4,11 +4,11 @@ import os
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from ira_dsl.api.targets import PathName, TargetLike, opened, opened_if_given
 from ira_dsl.compiler.diagnostics import Diagnostic, RuleFileError
-from ira_dsl.compiler.modules import Libraries, make_source, read_source
+from ira_dsl.compiler.modules import Libraries, Module, make_source, read_source
 from ira_dsl.compiler.program import Program
 from ira_dsl.engine.conditions import compiled_conditions_pass
 from ira_dsl.engine.inspection import Inspection
@@ -16,6 +16,7 @@ from ira_dsl.engine.judging import Ledger, Verifier, reach_verdict
 from ira_dsl.engine.result import Result
 from ira_dsl.engine.score import RewardKind, Scoring, UnknownPolicy
 from ira_dsl.engine.trace import fresh_trace_path, write_trace
+from ira_dsl.grammar.statements import split_statements
 from ira_dsl.grammar.syntax import Source
 from ira_dsl.outcomes import UsageError
 from ira_dsl.targets.recording import Recording
@@ -92,7 +93,7 @@ class Rules:
                 ):
                     break
                 time.sleep(_PAUSE_BEFORE_RETRY)
-            result = reach_verdict(self.program, inspection, scoring, verifier, ledger, started)
+            result = reach_verdict(self.program, inspection, scoring, verifier, ledger)
         if trace is not False:
             path = fresh_trace_path() if trace is True else Path(trace)
             result.trace = str(path)
@@ -142,3 +143,36 @@ def loads(
 ) -> Rules:
     """Like `load`, from text."""
     return _compile(make_source(name, text), libraries, variables, strict)
+
+
+def has_conditions(path: Path) -> bool:
+    """A file with none is a library."""
+    statements, mistakes = split_statements(read_source(path))
+    return bool(mistakes) or any(each.header.kind in ("check", "guard") for each in statements)
+
+
+def rule_files(paths: Sequence[Path], *, with_libraries: bool = False) -> list[Path]:
+    """Return the files, with each folder replaced by the rule files below it."""
+    files = []
+    for path in paths:
+        below = [each for each in sorted(path.rglob("*.ira")) if each.is_file()] if path.is_dir() else None
+        if below is None:
+            files.append(path)
+            continue
+        visible = [each for each in below if not any(part[0] == "." for part in each.relative_to(path).parts)]
+        if not (found := [each for each in visible if with_libraries or has_conditions(each)]):
+            raise UsageError(f"there is no rule file in {path}")
+        files += found
+    return list(dict.fromkeys(files))
+
+
+def load_all(paths: Sequence[Path], *, variables: Mapping[str, str], **options: Any) -> dict[str, Rules]:
+    """Load files and folders. A variable overrides the let in each file that has it, and must be in one."""
+    files = rule_files(paths)
+    lets = {path: Module(read_source(path), Libraries()).names("let") if variables else [] for path in files}
+    unmatched = variables.keys() - {name for names in lets.values() for name in names}
+    own = {
+        path: {name: variables[name] for name in variables if name in {*lets[path], *unmatched}}
+        for path in files
+    }
+    return {str(path): load(path, variables=own[path], **options) for path in files}

@@ -1,8 +1,8 @@
 """Targets as callers give them: already open, or by address."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import TypeAlias
 
 from ira_dsl.targets.address import open_target
@@ -31,3 +31,9 @@ def opened_if_given(target: TargetLike | None) -> Iterator[Target | None]:
     else:
         with opened(target) as each:
             yield each
+
+
+@contextmanager
+def all_opened(targets: Sequence[TargetLike]) -> Iterator[list[Target]]:
+    with ExitStack() as stack:
+        yield [stack.enter_context(opened(target)) for target in targets]

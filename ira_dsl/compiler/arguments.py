@@ -20,9 +20,8 @@ def spelled(name: str, parameters: Sequence[Parameter]) -> str:
         default = parameter.default
         if default is REQUIRED:
             return f"{parameter.name}: {parameter.type}"
-        shown = default.text if isinstance(default, Term) else literal(default)
-        if not isinstance(default, Term) and type(default) is object:
-            shown = "…"
+        is_literal = default is None or isinstance(default, str | int | float | tuple)
+        shown = default.text if isinstance(default, Term) else literal(default) if is_literal else "…"
         return f"{parameter.name}: {parameter.type.required()} = {shown}"
 
     return f"{name}({', '.join(map(one, parameters))})"

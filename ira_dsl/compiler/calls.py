@@ -39,8 +39,8 @@ def _by_keyword(function: Callable[..., Any], names: Sequence[str]) -> Callable[
 
 
 class Calls:
-    def __init__(self, checker: Checker, namespace: Namespace) -> None:
-        self._checker, self._namespace, self._source = checker, namespace, namespace.source
+    def __init__(self, checker: Checker, namespace: Namespace, source: syntax.Source) -> None:
+        self._checker, self._namespace, self._source = checker, namespace, source
 
     def function(self, name: syntax.Name, call: syntax.Call, scope: Locals) -> Term:
         if rule := self._namespace.definition("rule", name):

@@ -9,6 +9,7 @@ from ira_dsl.compiler.arguments import spelled
 from ira_dsl.compiler.modules import Libraries, Module
 from ira_dsl.compiler.signatures import members_of, signature_of
 from ira_dsl.compiler.terms import Definition
+from ira_dsl.compiler.types import Type
 from ira_dsl.grammar.statements import comment_above
 
 # Their arguments are too various for a Python signature to say.
@@ -23,6 +24,7 @@ class Entry(NamedTuple):
 
     doc: str
     example: str
+    returns: Type
     live: bool = False
     internal: bool = False
 
@@ -43,7 +45,7 @@ def _builtin_entry(declared: Builtin) -> Entry:
     form = name if declared.field else spelled(name, signature.parameters["." in name :])
     form = _FORMS.get(name, f"{form} -> {signature.returns}")
     doc = _one_line(inspect.getdoc(declared.function))
-    return Entry(name, form, doc, declared.example, declared.live, declared.internal)
+    return Entry(name, form, doc, declared.example, signature.returns, declared.live, declared.internal)
 
 
 def builtin_entries(topic: str) -> list[Entry]:
@@ -55,7 +57,14 @@ def record_entry(record: Record) -> RecordEntry:
     for name, (signature, is_method, doc) in members_of(record.cls).items():
         form = f"{spelled(name, signature.parameters)} ->" if is_method else f"{name}:"
         members.append(
-            Entry(name, f".{form} {signature.returns}", _one_line(doc.text), doc.example, record.live)
+            Entry(
+                name,
+                f".{form} {signature.returns}",
+                _one_line(doc.text),
+                doc.example,
+                signature.returns,
+                record.live,
+            )
         )
     return RecordEntry(record, _one_line(record.cls.__doc__), members)
 
@@ -75,7 +84,13 @@ def library_entries(name: str, module: Module) -> Iterator[Entry]:
                 full = f"{name}.{header.name}"
                 form = f"{spelled(full, definition.parameters)} ->" if header.kind == "rule" else f"{full}:"
                 doc, _, example = comment_above(module.source, statement).partition(_EXAMPLE_MARK)
-                yield Entry(full, f"{form} {definition.body.type}", _one_line(doc), _one_line(example))
+                yield Entry(
+                    full,
+                    f"{form} {definition.body.type}",
+                    _one_line(doc),
+                    _one_line(example),
+                    definition.body.type,
+                )
 
 
 def standard_library() -> dict[str, list[Entry]]:

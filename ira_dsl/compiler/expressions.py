@@ -29,10 +29,10 @@ _FROM_ELSEWHERE = {
 
 
 class ExpressionChecker:
-    def __init__(self, namespace: Namespace) -> None:
-        self._namespace, self._source = namespace, namespace.source
-        self._operations = Operations(namespace.source)
-        self._calls = Calls(self, namespace)
+    def __init__(self, namespace: Namespace, source: syntax.Source) -> None:
+        self._namespace, self._source = namespace, source
+        self._operations = Operations(source)
+        self._calls = Calls(self, namespace, source)
 
     def term(self, node: syntax.Expression, scope: Locals) -> Term:
         operations, span = self._operations, node.span

@@ -66,7 +66,7 @@ class Module:
     ) -> None:
         self.source, self.libraries = source, libraries
         self.statements, mistakes = split_statements(source)
-        self.checker = ExpressionChecker(self)
+        self.checker = ExpressionChecker(self, source)
         self._overrides = overrides or {}
         self._declared: dict[tuple[str, str], Statement] = {}
         self._compiled: dict[tuple[str, str], Definition | Diagnostic | None] = {}
@@ -127,6 +127,12 @@ class Module:
         self.diagnostics.append(Diagnostic.of(mistake, self.source))
         return self.diagnostics[-1]
 
+    def expression(self, source: Source) -> Term:
+        """Compile text from elsewhere as if it stood in this file."""
+        return ExpressionChecker(self, source).term(
+            parse_expression(source, syntax.Span(0, len(source.text))), {}
+        )
+
     def body(self, statement: Statement) -> syntax.Expression:
         if statement.body is None or statement.body.start == statement.body.end:
             repair = f"write {HEADER_FORMS[statement.header.kind]}, and indent the lines that continue it"
@@ -158,9 +164,9 @@ class Module:
         value = self._overrides[name]
         if original.type.kind == "text":
             return Term("constant", types.TEXT, self.source, original.span, data=value)
-        module = Module(Source(f"--var {name}", value), self.libraries)
+        source = Source(f"--var {name}", value)
         try:
-            term = module.checker.term(parse_expression(module.source, syntax.Span(0, len(value))), {})
+            term = self.expression(source)
             return converted(term, original.type._replace(whole=False), f"`{name}`")
         except Mistake as mistake:
-            raise UsageError(str(Diagnostic.of(mistake, module.source))) from None
+            raise UsageError(str(Diagnostic.of(mistake, source))) from None

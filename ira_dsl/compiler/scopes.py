@@ -13,8 +13,6 @@ Locals: TypeAlias = Mapping[str, Variable]
 class Namespace(Protocol):
     """A rule file or a library. Lets and rules have separate names, so `let sheet = sheet(...)` works."""
 
-    source: syntax.Source
-
     def definition(self, kind: str, name: syntax.Name) -> Definition | None: ...
 
     def names(self, kind: str) -> list[str]: ...

@@ -12,7 +12,9 @@ from ira_dsl.engine.evaluate import prepare
 from ira_dsl.engine.inspection import Inspection
 from ira_dsl.engine.result import CheckResult
 from ira_dsl.engine.run import Exhausted, Run, attempt, value_of
+from ira_dsl.evidence import Request
 from ira_dsl.outcomes import Absent, NoValue, Pending, Unknown
+from ira_dsl.targets.base import DEFAULT_HOME
 
 T = TypeVar("T")
 
@@ -107,14 +109,17 @@ def _settle(term: Term, blank: CheckResult, run: Run) -> CheckResult:
 def settle_compiled(program: Program, inspection: Inspection) -> list[CheckResult]:
     """Return a result for every condition. Those that did not compile stay unknown, by route `none`."""
     results = [unsettled(program, condition) for condition in program.conditions]
-    waiting = {at: condition.term for at, condition in enumerate(program.conditions) if condition.term}
+    compiled = {at: condition.term for at, condition in enumerate(program.conditions) if condition.term}
+    waiting = dict(compiled)
 
     def one_pass() -> None:
-        run = Run(inspection.state)
+        run, known = Run(inspection.state), len(inspection.state.observations)
         for at, term in list(waiting.items()):
             with suppress(Pending):
                 results[at] = _settle(term, results[at], run)
                 del waiting[at]
+        if len(inspection.state.observations) < known:  # `settle` dropped reads that results may rest on
+            waiting.update(compiled)
         if waiting:
             raise Pending
 
@@ -139,13 +144,18 @@ def gather_everything(terms: Sequence[Term], inspection: Inspection) -> None:
     inspection.resolve(one_pass)
 
 
-def planned_reads(term: Term, home: str = "~", *, live: bool = True) -> list[str]:
-    """What a condition asks for in its first round trip."""
-    state = State(home, live=live)
-    state.initial = State(home)
+def planning_state() -> State:
+    """A state with no evidence. What a rule asks of it is what the first round trip will gather."""
+    state = State(DEFAULT_HOME, live=True)
+    state.initial = State(DEFAULT_HOME)
     state.initial.initial = state.initial
-    _outcome(term, Run(state))
-    return [line.replace(" /~", " ~") for line in evidence_read(state)]
+    return state
+
+
+def touched_by(term: Term, state: State) -> dict[Request, None]:
+    """Return what the term asks of the state, given the evidence that the state holds so far."""
+    _outcome(term, Run(state, exhaustive=True))
+    return state.touched
 
 
 def compiled_conditions_pass(program: Program, inspection: Inspection) -> bool:

@@ -23,6 +23,8 @@ class Ledger:
     attachments: dict[str, bytes] = field(default_factory=dict)
     """Pictures by SHA-256, which is how exchanges and steps refer to them."""
 
+    started: float = field(default_factory=time.perf_counter)
+
 
 class Verifier(Protocol):
     """Settles the conditions that have no compiled rule. It never raises for an outage."""
@@ -38,14 +40,12 @@ def reach_verdict(
     scoring: Scoring,
     verifier: Verifier | None,
     ledger: Ledger,
-    started: float,
 ) -> Result:
-    """`started` is when the work began, by `time.perf_counter`."""
     results = settle_compiled(program, inspection)
     left = [at for at, result in enumerate(results) if result.route == "none"]
     if left and verifier:
         for at, result in zip(left, verifier(program, [results[at] for at in left], inspection), strict=True):
             results[at] = result
-    seconds = round(time.perf_counter() - started, 4)
+    seconds = round(time.perf_counter() - ledger.started, 4)
     cost = Cost(ledger.model_calls, ledger.tokens, ledger.cached_tokens, inspection.round_trips, seconds)
     return Result(*scoring.score(results), results, cost, program.task)

@@ -120,3 +120,10 @@ def parse_header(source: Source, span: Span) -> Header:
             ) from None
         repair = f"start it with one of {', '.join(HEADER_FORMS)}, or indent it to continue the one above"
         raise Mistake("E102", "this is not a statement", place, repair) from None
+
+
+def literal_tokens(source: Source, span: Span) -> list[Span]:
+    """Return where the strings, numbers and constants of a span are."""
+    tokens = _lark().parse_interactive(TextSlice(source.text, *span), start="expression").iter_parse()
+    _current.source = source
+    return [Span(token.start_pos or 0, token.end_pos or 0) for token in tokens if token not in ("(", ")")]

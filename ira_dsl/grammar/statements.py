@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ira_dsl.grammar.parser import parse_header
-from ira_dsl.grammar.syntax import Mistake, Source, Span, Statement
+from ira_dsl.grammar.syntax import Header, Mistake, Source, Span, Statement
 
 # Quotes and brackets may be unbalanced here. Only a triple-quoted text that is closed spans lines.
 _TOKEN = re.compile(
@@ -64,3 +64,9 @@ def comment_above(source: Source, statement: Statement) -> str:
     while lines and lines[-1].startswith("#"):
         above.insert(0, lines.pop().lstrip("#").strip())
     return "\n".join(above)
+
+
+def header_text(source: Source, header: Header) -> Span:
+    """Return where the quoted text of a `task`, `check` or `guard` is."""
+    tokens = [token for token in _TOKEN.finditer(source.text, *header.span) if not token["comment"]]
+    return Span(tokens[1].start(), max(token.end() for token in tokens if token[0][0] in "\"'"))

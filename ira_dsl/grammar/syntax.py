@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 
 class Span(NamedTuple):
@@ -216,7 +216,7 @@ class Statement(NamedTuple):
     """Where the expression is. It is parsed when it is needed."""
 
 
-def walk(node: tuple[object, ...]) -> Iterator[tuple[tuple[object, ...], int]]:
+def walk(node: tuple[Any, ...]) -> Iterator[tuple[Any, int]]:
     """Yield a node and every node below it, each with its depth."""
     stack = [(node, 0)]
     while stack:

@@ -1,0 +1,1 @@
+"""The model side: the client, the proposer and the fallback agent."""

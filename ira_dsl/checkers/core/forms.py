@@ -4,14 +4,22 @@ The compiler treats the first five specially, so that they see their operands' o
 here is what they do once every operand has a value.
 """
 
+import re
 from collections.abc import Sequence
 from typing import Any, NoReturn, TypeVar
 
-from ira_dsl.checkers.declare import builtin
+from ira_dsl.checkers.declare import Finding, builtin
+from ira_dsl.checkers.display import show
 from ira_dsl.checkers.state import State
 from ira_dsl.outcomes import Absent, Unknown
 
 T = TypeVar("T")
+
+_REFUSAL = re.compile(
+    r"(?-i:\bFAIL\b)|\b(infeasible|impossible|not (possible|feasible|supported)|isn.t (possible|supported)"
+    r"|(cannot|can.t|can not|could not|couldn.t|unable to) (be )?(do|done|complete|perform|achieve|carr))",
+    re.IGNORECASE,
+)
 
 
 @builtin("all(n > 0 for n in [1, 2])")
@@ -62,3 +70,10 @@ def answer(state: State) -> str:
     if state.answer is None:
         raise Unknown("the judged agent's last message was not given; pass it with --answer")
     return state.answer
+
+
+@builtin("not gave_up()")
+def gave_up(state: State) -> Finding:
+    """Did the judged agent end with FAIL, or say that the task cannot be done?"""
+    message = answer(state)
+    return Finding(_REFUSAL.search(message) is not None, f"its last message is {show(message)}")

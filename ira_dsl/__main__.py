@@ -1,0 +1,3 @@
+from ira_dsl.cli import main
+
+main()

@@ -1,0 +1,52 @@
+from pathlib import Path
+
+import click
+
+import ira_dsl
+from ira_dsl.api.rules import load, rule_files
+from ira_dsl.cli import WRONG_USAGE, options
+from ira_dsl.cli.options import Settings
+from ira_dsl.cli.output import say, say_diagnostics, say_json
+from ira_dsl.compiler.diagnostics import Diagnostic, RuleFileError
+from ira_dsl.views.text import counted
+
+
+@click.command()
+@click.argument(
+    "paths", nargs=-1, required=True, metavar="RULES...", type=click.Path(path_type=Path, readable=False)
+)
+@options.before_option
+@options.known_states_options
+@options.format_option("text", "json")
+@click.option("--strict", is_flag=True, help="Exit with 1 for warnings too.")
+@options.library_option
+@options.connection_options
+def lint(
+    paths: tuple[Path, ...],
+    before: str | None,
+    known: Settings,
+    format: str,
+    strict: bool,
+    libraries: tuple[str, ...],
+    connection: Settings,
+) -> None:
+    """Find what is wrong with rule files, and with --before what they do on the initial state.
+
+    Exits with 1 if there is an error, and with 2 if a file cannot be used at all.
+    """
+    initial, states = options.open_if_given(before, connection), options.open_known(known, connection)
+    found: list[Diagnostic] = []
+    is_unusable = False
+    for path in rule_files(paths):
+        try:
+            found += ira_dsl.lint(load(path, libraries=libraries), initial, **states)
+        except RuleFileError as error:
+            found += error.diagnostics
+            is_unusable = True
+    errors = sum(each.severity == "error" for each in found)
+    if format == "json":
+        say_json({"diagnostics": [each._asdict() for each in found]})
+    else:
+        say_diagnostics(found, err=False)
+        say(f"{counted(errors, 'error')}, {counted(len(found) - errors, 'warning')}")
+    raise click.exceptions.Exit(WRONG_USAGE if is_unusable else int(bool(errors or (strict and found))))

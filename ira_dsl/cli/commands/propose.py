@@ -1,0 +1,52 @@
+from pathlib import Path
+
+import click
+
+import ira_dsl
+from ira_dsl.cli import options
+from ira_dsl.cli.options import Settings
+from ira_dsl.cli.output import say, say_diagnostics, say_notes
+from ira_dsl.storage import write_text
+from ira_dsl.views.text import counted
+
+
+@click.command()
+@click.argument("instruction")
+@options.before_option
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path, dir_okay=False), help="Default: print the rules."
+)
+@options.screenshot_option
+@options.known_states_options
+@options.model_option
+@options.connection_options
+def propose(
+    instruction: str,
+    before: str | None,
+    output: Path | None,
+    screenshots: tuple[str, ...],
+    known: Settings,
+    model: str | None,
+    connection: Settings,
+) -> None:
+    """Have a model write the rules for a task, from its instruction and initial state.
+
+    Exits with 1 if the rules still have errors after the repairs.
+    """
+    initial, states = options.open_if_given(before, connection), options.open_known(known, connection)
+    proposal = ira_dsl.propose(instruction, initial, model=model, screenshots=screenshots, **states)
+    if output:
+        write_text(output, proposal.rules.text)
+    else:
+        click.echo(proposal.rules.text, nl=False)
+    say_diagnostics(each._replace(file=str(output or each.file)) for each in proposal.diagnostics)
+    say_notes(proposal.notes)
+    conditions = proposal.rules.program.conditions
+    compiled = (
+        f"{sum(bool(each.term) for each in conditions)} of {counted(len(conditions), 'condition')} compiled"
+    )
+    spent = (
+        f"{counted(proposal.ledger.model_calls, 'model call')}, {counted(proposal.ledger.tokens, 'token')}"
+    )
+    say(f"{compiled} ({spent})", err=True)
+    raise click.exceptions.Exit(int(any(each.severity == "error" for each in proposal.diagnostics)))

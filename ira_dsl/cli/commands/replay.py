@@ -1,0 +1,18 @@
+import click
+
+import ira_dsl
+from ira_dsl.cli import options
+from ira_dsl.cli.options import Settings
+from ira_dsl.cli.output import finish_with, say_diagnostics
+
+
+@click.command()
+@click.argument("trace")
+@click.option("--rules", "rule_file", metavar="FILE", help="Judge the recorded evidence with other rules.")
+@options.format_option("text", "json", "junit")
+@options.loading_options
+def replay(trace: str, rule_file: str | None, format: str, loading: Settings) -> None:
+    """Give the verdict again, from the trace alone."""
+    rules = ira_dsl.load(rule_file, **loading) if rule_file else None
+    say_diagnostics(rules.diagnostics if rules else [])
+    finish_with({rule_file or trace: ira_dsl.replay(trace, rules)}, format)
