@@ -18,13 +18,14 @@ def changes(old: str, new: str, *ignore: str) -> list[str]:
 
 
 def text(lines: list[str]) -> str:
-    return "".join(f"{line}\n" for line in lines)
+    return "".join(f"{line}\n" for line in [*lines, "end"])
 
 
 @pytest.mark.parametrize(
     ("new", "ignore", "expected"),
     [
         ("\ufeffa\r\nb\r\nc", [], []),
+        ("a\nb\nc\n\n  \n", [], []),
         ("a\nB\nc\n", [], ['line 2 was "b", is now "B"']),
         ("a\nc\n", [], ['line 2 was "b", is gone']),
         ("a\nb\nc\nd\ne\n", [], ['line 4 is new: "d" and 1 more']),

@@ -22,10 +22,11 @@ _PLACE = re.compile(r"lines? (?:with (?P<text>.+)|(?P<first>[1-9]\d{0,8})(?:-(?P
 
 
 def lines_of(content: Content) -> list[str]:
-    """Whether the last line ends in a line break makes no difference."""
+    """Blank lines at the end cannot be seen, so they are left out."""
     text = text_of(content)
     TEXT_LINES.enforce(text.count("\n"), content.path)
-    return text.removesuffix("\n").split("\n") if text else []
+    shown = text.rstrip()
+    return text.split("\n")[: shown.count("\n") + 1] if shown else []
 
 
 class _Line(NamedTuple):

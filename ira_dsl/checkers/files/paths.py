@@ -60,13 +60,13 @@ class File:
     @property
     @member('"milk" in file.text')
     def text(self) -> str:
-        """Its UTF-8 text."""
+        """Its UTF-8 text, which usually ends in a line break."""
         return text_of(self._state.read(self._path))
 
     @property
     @member('file.lines[0] == "To do"')
     def lines(self) -> list[str]:
-        """Its lines, without their endings."""
+        """Its lines, less their endings and any blank ones at the end."""
         return self._state.read(self._path).parse(lines_of)
 
     @property

@@ -1,7 +1,7 @@
 """How alike two pictures are. The worst part decides: an average hides a wrong word on a white slide."""
 
 import numpy as np
-from PIL import Image, ImageChops, ImageFilter
+from PIL import Image, ImageChops, ImageFilter, ImageStat
 
 from ira_dsl.checkers.images.measure import Box, Levels, fitted, levels, luma
 
@@ -84,7 +84,8 @@ def differing_box(one: Image.Image, other: Image.Image, *, lossy: bool) -> Box |
         return _box_above(ImageChops.difference(one, other), 1, 1)
     # JPEG keeps brightness in detail, but colour only as the mean of a block.
     blocks = one.reduce(_JPEG_BLOCK), other.reduce(_JPEG_BLOCK)
-    if np.abs(np.subtract(*blocks, dtype=np.float32).mean(axis=(0, 1))).max() > _LOSSY_DRIFT:
+    means, other_means = (np.array(ImageStat.Stat(each).mean) for each in blocks)
+    if np.abs(means - other_means).max() > _LOSSY_DRIFT:
         return 0, 0, *one.size
     fine = (Image.merge("RGB", each.reduce(2).split()[:3]).convert("L") for each in (one, other))
     in_brightness = _box_above(ImageChops.difference(*fine).reduce(4), _BRIGHTNESS_NOISE, 8)
