@@ -7,7 +7,7 @@ from ira_dsl.limits import EVIDENCE_SIZE, FILE_SIZE, LISTED_PATHS, MB, NESTING, 
 
 HASHED_SIZE = Limit("files hashed in one round trip", 2048 * MB, "bytes")
 SEARCHED_NAMES = Limit("names searched for a pattern", 1_000_000, "names")
-FACTS_SIZE = Limit("a listing or other reply", 64 * MB, "bytes")
+FACTS_SIZE = Limit("listings in one round trip", 48 * MB, "bytes")
 
 
 def probe_limits(evidence: Limit = EVIDENCE_SIZE) -> dict[str, Sequence[Any]]:

@@ -15,13 +15,13 @@ from ira_dsl.limits import MB, Limit
 from ira_dsl.outcomes import Unknown
 from ira_dsl.targets import shipping
 from ira_dsl.targets.base import Target
-from ira_dsl.targets.replies import ROOM_FOR_REFUSALS, Cut, Fault, Garbled, Replies, Stall
+from ira_dsl.targets.replies import MOST_JSON, Cut, Fault, Garbled, Replies, Stall
 from ira_dsl.targets.watchdog import watchdog
 
 # The whole reply is held as text at both ends, several times over.
-OSWORLD_EVIDENCE_SIZE = Limit("evidence in one round trip to OSWorld", 300 * MB, "bytes")
+OSWORLD_EVIDENCE_SIZE = Limit("evidence in one round trip to OSWorld", 256 * MB, "bytes")
 
-_LONGEST_RESPONSE = (OSWORLD_EVIDENCE_SIZE.most + 2 * ROOM_FOR_REFUSALS) * 4 // 3
+_LONGEST_RESPONSE = (OSWORLD_EVIDENCE_SIZE.most + 2 * MOST_JSON) * 4 // 3
 _SERVER_TIMEOUT = 120  # after which the server kills a command
 _LONGEST_ARGUMENT = 100_000  # Linux takes 128 KB
 # `/execute` has no standard input, so the probe and its requests travel as arguments.

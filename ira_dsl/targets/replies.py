@@ -15,8 +15,8 @@ MOST_NOISE = 64 * MB
 LONGEST_ANNOUNCED_WAIT = 300
 ANNOUNCEMENTS_PER_REQUEST = 2
 SLOWEST_BYTES_PER_SECOND = 32 * 1024
-# Refusals are sent even once the limit on evidence is reached.
-ROOM_FOR_REFUSALS = 16 * MB
+# Refusals are sent even once the limits are reached.
+MOST_JSON = FACTS_SIZE.most + 4 * MB
 
 
 class Fault(Exception):
@@ -44,19 +44,19 @@ class Replies:
     def __init__(self, receive: Receive, mark: str, timeout: float, evidence: Limit) -> None:
         self._receive, self._mark, self._timeout, self._evidence = receive, mark.encode(), timeout, evidence
         self._buffer = bytearray()
-        self._room = 0
+        self._room_for_json = self._room_for_blobs = 0
         self._expect(0)
 
     def home(self) -> str:
         """Read the probe's greeting."""
-        self._room = MB
+        self._room_for_json, self._room_for_blobs = MB, 0
         home = self._frame(0)[0].get("home")
         if not isinstance(home, str) or not home.startswith("/") or "\0" in home:
             raise Garbled("no home folder")
         return home
 
     def observations(self, requests: Sequence[Request]) -> list[Observation]:
-        self._room = self._evidence.most + ROOM_FOR_REFUSALS
+        self._room_for_json, self._room_for_blobs = MOST_JSON, self._evidence.most
         answered: dict[int, Observation] = {}
         while len(answered) < len(requests):
             header, blob = self._next_answer()
@@ -81,8 +81,9 @@ class Replies:
         self._expect(wait)
         self._skip_to_mark()
         header_size, blob_size, checksum = frames.PREFIX.unpack(self._take(frames.PREFIX.size))
-        self._room -= header_size + blob_size
-        if header_size > FACTS_SIZE.most or blob_size > FILE_SIZE.most or self._room < 0:
+        self._room_for_json -= header_size
+        self._room_for_blobs -= blob_size
+        if self._room_for_json < 0 or self._room_for_blobs < 0 or blob_size > FILE_SIZE.most:
             raise Garbled("larger than the limits allow")
         self._expect(0, header_size + blob_size)
         encoded, blob = self._take(header_size), self._take(blob_size)

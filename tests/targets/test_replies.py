@@ -93,7 +93,7 @@ def test_lies_are_garbled(kind, header):
 @pytest.mark.parametrize("header", [{}, {"home": 1}, {"home": "relative"}])
 def test_a_greeting_names_an_absolute_home(header):
     with pytest.raises(Garbled):
-        replies_from([frame(header)]).home()
+        replies_from([frame(header, b"")]).home()
 
 
 def test_a_blob_past_the_limit_is_refused_before_it_is_received():

@@ -151,15 +151,16 @@ def _kill_everything(child: int) -> None:
 
 
 def _children() -> List[int]:
-    children = []
-    for name in os.listdir("/proc") if sys.platform == "linux" else ():
-        with (
-            contextlib.suppress(OSError, ValueError, IndexError),
-            open(f"/proc/{int(name)}/stat", "rb") as status,
-        ):
-            if int(status.read().rpartition(b")")[2].split()[1]) == os.getpid():
-                children.append(int(name))
-    return children
+    names = os.listdir("/proc") if sys.platform == "linux" else []
+    return [int(name) for name in names if name.isdigit() and _parent_of(name) == os.getpid()]
+
+
+def _parent_of(pid: str) -> Optional[int]:
+    try:
+        with open(f"/proc/{pid}/stat", "rb") as status:
+            return int(status.read().rpartition(b")")[2].split()[1])
+    except (OSError, IndexError):
+        return None
 
 
 def _prctl(option: int, value: int) -> None:

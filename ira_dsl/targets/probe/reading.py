@@ -11,8 +11,9 @@ from .reply import Refusal
 
 Digested = TypeVar("Digested")
 
-CHUNK = 1024 * 1024
+CHUNK = 64 * 1024
 PAUSES_BEFORE_READING_AGAIN = (0.05, 0.25, 0)
+_MODE_OF_ENVIRON = stat.S_IFREG | 0o400
 
 
 def read_steadily(
@@ -45,7 +46,7 @@ def _require_readable(path: str, location: str, status: os.stat_result) -> None:
         found = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe, socket or device"
         raise Refusal("absent", f"{path} is {found}, not a file")
     # On the local target, a planted link to /proc/self/environ would put the judge's keys in the trace.
-    if status.st_size == 0 and re.fullmatch("/proc/.*/environ", os.path.realpath(location)):
+    if status.st_mode == _MODE_OF_ENVIRON and re.fullmatch("/proc/.*/environ", os.path.realpath(location)):
         raise Refusal("target", f"{path} is the environment of a process, which is never read")
 
 

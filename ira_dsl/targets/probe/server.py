@@ -19,6 +19,7 @@ from .trip import SLOW_FILE_KINDS, Answer, Asked, answers
 # After this long without progress the probe ends itself: a judge that vanished never closes the channel.
 ABANDONED_AFTER = 600
 SLOW_FILE_SECONDS = 60
+LARGE_FILE = 16 * 1024 * 1024
 BUFFER = 64 * 1024
 
 
@@ -49,17 +50,17 @@ class Server:
     def answer(self, requests: Sequence[Asked]) -> None:
         os.environ["TRIP_STARTED"] = str(time.monotonic())  # so that the waits of `settle` overlap
         files = Files(Root(), self._limits)
-        evidence = Budget(*self._limits["evidence"])
+        budgets = {name: Budget(*limit) for name, limit in self._limits.items()}
 
         def observe_file(kind: str, path: str) -> Reply:
-            if kind in SLOW_FILE_KINDS:
+            if kind in SLOW_FILE_KINDS or (kind == "read" and _is_large(path)):
                 self._announce(SLOW_FILE_SECONDS)
             return files.answer(kind, path)
 
         for index, answer in answers(requests, observe_file, self._observe_live):
             kind, args = requests[index]
             try:
-                self._send_answer(index, answer, evidence, " ".join([kind, *args]))
+                self._send_answer(index, answer, budgets, " ".join([kind, *args]))
             except Refusal as refusal:
                 self._send_encoded(_header(index, ({}, None, refusal.problem, str(refusal))), None)
         self.flush()
@@ -71,11 +72,11 @@ class Server:
         self._write(bytes(self._unsent))
         self._unsent.clear()
 
-    def _send_answer(self, index: int, answer: Answer, evidence: Budget, subject: str) -> None:
+    def _send_answer(self, index: int, answer: Answer, budgets: Dict[str, Budget], subject: str) -> None:
         header, blob = _header(index, answer), answer[1]
-        Budget(*self._limits["facts"]).allow(len(header), subject)
-        Budget(*self._limits["file"]).allow(len(blob or b""), subject)
-        evidence.spend(len(header) + len(blob or b""), subject)
+        budgets["file"].allow(len(blob or b""), subject)
+        budgets["evidence"].spend(len(blob or b""), subject)
+        budgets["facts"].spend(len(header), subject)
         self._send_encoded(header, blob)
 
     def _send_encoded(self, header: bytes, blob: Optional[bytes]) -> None:
@@ -98,6 +99,10 @@ class Server:
         from .isolation import observe_in_child
 
         return observe_in_child(kind, args, self._announce, self._judge)
+
+
+def _is_large(path: str) -> bool:
+    return os.path.isfile(path) and os.path.getsize(path) > LARGE_FILE
 
 
 def _header(index: int, answer: Answer) -> bytes:
