@@ -112,6 +112,17 @@ class Desktop:
         self.run("xdotool", "windowactivate", "--sync", window)
         return window
 
+    def wait_until_idle(self) -> None:
+        """Wait until the applications have dealt with their input: no thread has run for a few looks."""
+        calm = 0
+
+        def is_calm() -> bool:
+            nonlocal calm
+            calm = 0 if any(map(_is_working, self.pids())) else calm + 1
+            return calm >= 6
+
+        wait_until(is_calm, "the desktop to be idle")
+
     def libreoffice(self, document: Path) -> subprocess.Popen:
         """Open a document, and give it the focus."""
         settings = ".config/libreoffice/4/user/registrymodifications.xcu"
@@ -119,6 +130,7 @@ class Desktop:
             self.write(settings, _NO_TIP_OF_THE_DAY)
         process = self.launch("soffice", "--norestore", "--nologo", document, SAL_USE_VCLPLUGIN="gtk3")
         self.activate(f"^{re.escape(document.name)} .*LibreOffice")
+        self.wait_until_idle()
         return process
 
     def chromium(self, *arguments: str, accessible: bool = False) -> subprocess.Popen:
@@ -226,6 +238,13 @@ class Desktop:
             "cwd": self.home,
             "stdin": subprocess.DEVNULL,
         }
+
+
+def _is_working(pid: int) -> bool:
+    with suppress(OSError):
+        threads = Path(f"/proc/{pid}/task").glob("*/stat")
+        return any(thread.read_bytes().rpartition(b") ")[2][:1] in (b"R", b"D") for thread in threads)
+    return False
 
 
 class _RelayInto(Relay):

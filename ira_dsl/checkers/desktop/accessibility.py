@@ -17,6 +17,12 @@ CHILDREN = Limit("children of an element", 2_000, "elements")
 ELEMENT_TEXT = Limit("text of an element", 1_000_000, "characters")
 
 _CELL_NAME = re.compile(r"(\w+ )?[A-Z]{1,3}\d+")
+_SYNONYMS = {
+    **dict.fromkeys(("chromium", "google"), "chrome"),
+    **dict.fromkeys(("vscode", "vs", "visual", "studio"), "code"),
+    "soffice": "libreoffice",
+    "nautilus": "files",
+}
 
 Application = Mapping[str, Any]
 
@@ -62,6 +68,10 @@ def _tidy(name: str) -> str:
     return " ".join(name.split())
 
 
+def _words(names: str) -> set[str]:
+    return {_SYNONYMS.get(word, word) for word in re.findall(r"[^\W_]+", names.casefold())}
+
+
 class Query(NamedTuple):
     """What a rule looks for. `None` matches anything."""
 
@@ -75,9 +85,7 @@ class Query(NamedTuple):
 
     def covers(self, application: Application) -> bool:
         """An application goes by several names: on the bus, as a process, and as a class of windows."""
-        words = re.findall(r"\w+", (self.app or "").casefold())
-        names = set(re.findall(r"\w+", " ".join(application["names"]).casefold()))
-        return all(any(name.startswith(word) for name in names) for word in words)
+        return _words(self.app or "") <= _words(" ".join(application["names"]))
 
     def select(self, applications: Sequence[Application]) -> list[Element]:
         name = None if self.name is None else _tidy(self.name)
@@ -133,7 +141,7 @@ def _nearest(applications: Sequence[Application], query: Query) -> str:
     from difflib import get_close_matches
 
     if not applications:
-        return "; no such application has a window" if query.app else ""
+        return "; no such application is on the screen" if query.app else ""
     if query.name is None:
         return ""
     elements = {each.name.casefold(): each for each in Query(None, None, None).select(applications)}

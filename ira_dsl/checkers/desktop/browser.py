@@ -44,9 +44,9 @@ class WebPage:
         return self.content[part]
 
     @property
-    @member("web_page.visible")
+    @member("not web_page.visible")
     def visible(self) -> bool:
-        """Is it the front tab of a window that is on the screen?"""
+        """Is it the front tab of a window that is neither minimized nor wholly covered?"""
         return bool(self._read("visible"))
 
     @property

@@ -10,7 +10,8 @@ from ira_dsl.checkers.documents.docx_properties import W, related_part, value_of
 from ira_dsl.checkers.documents.docx_styles import Resolved, TablePosition, WordStyles
 from ira_dsl.checkers.documents.docx_tables import TableReader, children
 from ira_dsl.checkers.documents.docx_text import REMOVED, InlineReader
-from ira_dsl.checkers.documents.model import Budget, Document
+from ira_dsl.checkers.documents.limits import Tally
+from ira_dsl.checkers.documents.model import Document
 from ira_dsl.checkers.documents.parts import Aside, Block, Drawing, paragraphs_in
 from ira_dsl.checkers.office.attachments import Attachments
 from ira_dsl.checkers.office.package import Element, Package, Relationship
@@ -44,7 +45,7 @@ class _File:
         self.styles = WordStyles(package, main)
         self.document = Document(package.path)
         self.attachments = Attachments(package)
-        self.budget = Budget(package.path)
+        self.tally = Tally(package.path)
         self._relationships: dict[str, dict[str, Relationship]] = {}
         self._margins: dict[str, Aside] = {}
         self.document.tracked_changes = next(body.iter(*_TRACKED), None) is not None
@@ -104,7 +105,7 @@ class _Story:
     def __init__(self, file: _File, part: str, *, is_body: bool = False) -> None:
         self._file, self._part, self._is_body = file, part, is_body
         self._inline = InlineReader(file.styles, file.relationships(part))
-        self._tables = TableReader(file.styles, file.budget, self._cell)
+        self._tables = TableReader(file.styles, file.tally, self._cell)
         self._drawings: list[Drawing] = []
         self._boxed: list[Block] = []
         self._breaks = 0
@@ -126,7 +127,7 @@ class _Story:
                 if (table := self._tables.read(element)).rows:
                     yield table
                 continue
-            properties = next(element.iterchildren(_PROPERTIES), None)
+            properties = element[0] if len(element) and element[0].tag == _PROPERTIES else None
             resolved = file.styles.paragraph(properties, position)
             if not joining:
                 inline.start_paragraph()
@@ -139,27 +140,31 @@ class _Story:
                 self._breaks += properties in file.page_ends
 
     def _finish(self, resolved: Resolved) -> list[Paragraph]:
-        """Text on both sides of a page break is two paragraphs, as LibreOffice has it."""
         inline = self._inline
-        if resolved.breaks_page and not self._breaks and self._file.budget.paragraphs:
+        if resolved.breaks_page and not self._breaks and self._file.tally.items.spent:
             self._breaks = 1
-        paragraphs: list[Paragraph] = []
-        start = 0
-        for end in inline.breaks:
-            if end > start or (not paragraphs and end == len(inline.spans)):
-                paragraphs.append(self._paragraph(inline.spans[start:end], resolved))
-            start, self._breaks = end, self._breaks + 1
-        if start < len(inline.spans) or not paragraphs:
-            paragraphs.append(self._paragraph(inline.spans[start:], resolved))
+        paragraphs = self._split(resolved) if inline.breaks else [self._paragraph(inline.spans, resolved)]
         if inline.in_contents:
             self._file.document.contents += paragraphs
         for element in inline.anchored:
             self._attach(element, paragraphs[0])
         return paragraphs
 
+    def _split(self, resolved: Resolved) -> list[Paragraph]:
+        """Text on both sides of a page break is two paragraphs, as LibreOffice has it."""
+        spans, start = self._inline.spans, 0
+        paragraphs: list[Paragraph] = []
+        for end in self._inline.breaks:
+            if end > start or (not paragraphs and end == len(spans)):
+                paragraphs.append(self._paragraph(spans[start:end], resolved))
+            start, self._breaks = end, self._breaks + 1
+        if start < len(spans):
+            paragraphs.append(self._paragraph(spans[start:], resolved))
+        return paragraphs
+
     def _paragraph(self, spans: list[Span], resolved: Resolved) -> Paragraph:
-        self._file.budget.add_paragraph()
         paragraph = Paragraph(spans, resolved.format)
+        self._file.tally.add(paragraph)
         if self._breaks:
             paragraph.page_breaks, self._breaks = self._breaks, 0
         return paragraph
@@ -181,5 +186,5 @@ class _Story:
                 file.document.text_boxes.append(box)
         for drawing in found:
             drawing.paragraph = anchor
-        file.budget.add_drawings(len(found))
+        file.tally.drawings.spend(len(found))
         self._drawings += found

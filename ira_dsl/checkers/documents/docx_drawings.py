@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ira_dsl.checkers.documents.docx_properties import W, number
 from ira_dsl.checkers.documents.docx_text import ALTERNATIVES
@@ -67,11 +68,8 @@ def drawings(
     images = [] if is_object else [attributes(each) for each in _own(element, "blip", "imagedata")]
     names = (image.get("embed") or image.get("link") or image.get("id") for image in images)
     related = [relationships[name] for name in names if name in relationships]
+    outline = _outline(element)
     for each in related:
-        picture = _outline(element)
-        picture.kind, picture.source = "picture", files[each.target]
-        yield picture
+        yield replace(outline, kind="picture", source=files[each.target])
     if not related:
-        other = _outline(element)
-        other.kind = "object" if is_object else "shape"
-        yield other
+        yield replace(outline, kind="object" if is_object else "shape")

@@ -13,7 +13,7 @@ from ira_dsl.checkers.documents.docx_properties import (
     twips,
     value_of,
 )
-from ira_dsl.checkers.documents.model import PAGE_STYLES
+from ira_dsl.checkers.documents.limits import PAGE_STYLES
 from ira_dsl.checkers.documents.parts import Aside, Pages, PageStyle
 from ira_dsl.checkers.office.odf_styles import SIDES, attributes
 from ira_dsl.checkers.office.package import Element, Package

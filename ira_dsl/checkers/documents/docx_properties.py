@@ -21,6 +21,7 @@ from ira_dsl.checkers.office.runs import (
 )
 from ira_dsl.checkers.office.theme import Theme, hex_color, word_tinted
 from ira_dsl.checkers.values import Length
+from ira_dsl.outcomes import Absent
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 VAL = f"{W}val"
@@ -80,6 +81,8 @@ _HIGHLIGHTS = {
 
 def word_part(package: Package, part: str) -> Element:
     """Parse a part. A strict file differs in its namespace, and is given the usual one."""
+    if not part.lower().endswith(".xml"):
+        raise Absent(f"{package.path} is not a text document: its part {part} is not XML")
     root = package.xml(part)
     if str(root.tag).startswith(f"{{{_STRICT}}}"):
         return parse_xml(package.read(part).replace(_STRICT.encode(), W[1:-1].encode()), part)

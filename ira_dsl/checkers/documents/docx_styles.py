@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from ira_dsl.checkers.documents.docx_properties import (
@@ -16,12 +17,14 @@ from ira_dsl.checkers.documents.docx_properties import (
     text_format,
     value_of,
 )
+from ira_dsl.checkers.office.budget import STYLE_STEPS, Budget
 from ira_dsl.checkers.office.package import Element, Package
 from ira_dsl.checkers.office.runs import ParagraphFormat, TextFormat, heading_level, plain_bullet
 from ira_dsl.checkers.office.theme import Theme
 from ira_dsl.limits import NESTING
 
 _FIRST_NUMBERS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I", "none": ""}
+_STEPS_PER_FORMAT = 150
 _NESTED = frozenset(f"{W}{name}" for name in ("tabs", "numPr", "pBdr"))
 
 
@@ -44,6 +47,8 @@ class Resolved(NamedTuple):
 class WordStyles:
     def __init__(self, package: Package, main: str) -> None:
         self.theme = Theme.of(package, main)
+        self._steps = Budget(STYLE_STEPS, package.path)
+        self._flattened: dict[Element | None, Layer] = {}
         self._styles: dict[str | None, Element] = {}
         self._defaults: dict[str, str | None] = {}
         self._base: dict[str, Layer] = {"pPr": {}, "rPr": {}}
@@ -68,9 +73,17 @@ class WordStyles:
         chain: list[Element] = []
         while (style := self._styles.get(name)) is not None and style not in chain:
             NESTING.enforce(len(chain), "a style's ancestry")
+            self._steps.spend(len(style) + len(chain))
             chain.append(style)
             name = value_of(style, "basedOn")
         return chain[::-1]
+
+    def _set_in(self, holder: Element, group: str) -> Layer:
+        properties = holder.find(W + group)
+        if properties not in self._flattened:
+            self._flattened[properties] = flatten(properties)
+        self._steps.spend(len(holder) + len(self._flattened[properties]))
+        return self._flattened[properties]
 
     def layer(self, name: str | None, group: str, conditions: tuple[str, ...] = ()) -> Layer:
         """Return what a style and its ancestors set in a group such as `rPr`."""
@@ -83,7 +96,7 @@ class WordStyles:
                 for each in style.iterchildren(f"{W}tblStylePr")
                 if each.get(f"{W}type") == condition
             ]
-            layers = (flatten(holder.find(W + group)) for holder in chain + special)
+            layers = (self._set_in(holder, group) for holder in chain + special)
             self._layers[name, group, conditions] = {
                 key: value for each in layers for key, value in each.items()
             }
@@ -96,11 +109,12 @@ class WordStyles:
         return resolved
 
     def run(self, properties: Element | None, paragraph: Resolved) -> TextFormat:
-        key = () if properties is None else tuple([(each.tag, *each.items()) for each in properties])
+        key = None if properties is None or not len(properties) else _key(properties)
         if (format := paragraph.text_formats.get(key)) is None:
             own = flatten(properties)
             layer = {**paragraph.text, **self.layer(own.get("rStyle"), "rPr"), **own}
-            format = paragraph.text_formats[key] = text_format(layer, self.theme)
+            self._steps.spend(len(layer) + _STEPS_PER_FORMAT)
+            format = paragraph.text_formats[key] = _shared(text_format(layer, self.theme))
         return format
 
     def _inherited(self, style: str | None, table: TablePosition | None, group: str) -> dict[str, str]:
@@ -116,10 +130,11 @@ class WordStyles:
         depth = int(number(listed.get("numPr.ilvl")))
         level = self._numbering.level(listed.get("numPr.numId"), depth)
         if level is not None:
-            layer |= flatten(level.find(f"{W}pPr"))
+            layer |= self._set_in(level, "pPr")
             if own.get("numPr.numId") in (None, layer.get("numPr.numId")):
                 layer |= self._set_with_list(style)
         layer |= own
+        self._steps.spend(4 * len(layer) + _STEPS_PER_FORMAT + len(self._styles.get(style, ())))
         name = value_of(self._styles.get(style), "name") or ""
         format = replace(paragraph_format(layer, self.theme), style=_capitalised(name))
         format.heading = heading_level(format.style) or format.heading
@@ -133,15 +148,22 @@ class WordStyles:
         """What a style sets beats its list only from the ancestor that names the list downwards."""
         layer: dict[str, str] = {}
         for style in self._chain(name):
-            own = flatten(style.find(f"{W}pPr"))
-            layer = own if "numPr.numId" in own else layer | own
+            own = self._set_in(style, "pPr")
+            layer = dict(own) if "numPr.numId" in own else {**layer, **own}
         return layer
 
 
 def _key(properties: Element) -> object:
+    """Tell properties apart without interpreting them. The format of a paragraph's mark is left out."""
     return tuple(
         [(each.tag, _key(each)) if each.tag in _NESTED else (each.tag, *each.items()) for each in properties]
     )
+
+
+@lru_cache(maxsize=1024)
+def _shared(format: TextFormat) -> TextFormat:
+    """Give equal formats one identity, which makes comparing two documents quick."""
+    return format
 
 
 def _capitalised(name: str) -> str:
@@ -170,12 +192,19 @@ class Numbering:
         self._by_style = {
             link.get(VAL): each for each in children for link in each.iterchildren(f"{W}styleLink")
         }
+        self._levels = {
+            each: {level.get(f"{W}ilvl"): level for level in each.iter(f"{W}lvl")} for each in children
+        }
+        self._bases = {
+            each: value_of(each, "abstractNumId") or value_of(each, "numStyleLink") for each in children
+        }
 
     def level(self, list_id: str | None, depth: int) -> Element | None:
+        """A list's own level beats that of its abstract list, which may stand for a list style's."""
         instance = self._lists.get(list_id) if list_id not in (None, "0") else None
-        if instance is None:
-            return None
-        abstract = self._abstract.get(value_of(instance, "abstractNumId"))
-        abstract = self._by_style.get(value_of(abstract, "numStyleLink"), abstract)
-        levels = [*instance.iter(f"{W}lvl"), *(() if abstract is None else abstract.iter(f"{W}lvl"))]
-        return next((level for level in levels if level.get(f"{W}ilvl") == str(depth)), None)
+        abstract = None if instance is None else self._abstract.get(self._bases[instance])
+        linked = None if abstract is None else self._by_style.get(self._bases[abstract])
+        levels = (
+            self._levels[each].get(str(depth)) for each in (instance, linked, abstract) if each is not None
+        )
+        return next((level for level in levels if level is not None), None)

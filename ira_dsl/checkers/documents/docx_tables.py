@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from ira_dsl.checkers.documents.docx_properties import Layer, W, flatten, is_on, number, shading
 from ira_dsl.checkers.documents.docx_styles import TablePosition, WordStyles
-from ira_dsl.checkers.documents.model import Budget
+from ira_dsl.checkers.documents.limits import Tally
 from ira_dsl.checkers.documents.parts import drawn_lines
 from ira_dsl.checkers.office.odf_styles import SIDES
 from ira_dsl.checkers.office.package import Element
@@ -77,10 +77,10 @@ class TableReader:
     def __init__(
         self,
         styles: WordStyles,
-        budget: Budget,
+        tally: Tally,
         read_cell: Callable[[Element, TablePosition], list[Paragraph]],
     ) -> None:
-        self._styles, self._budget, self._read_cell = styles, budget, read_cell
+        self._styles, self._tally, self._read_cell = styles, tally, read_cell
 
     def read(self, element: Element) -> Table:
         properties = flatten(element.find(f"{W}tblPr"))
@@ -113,5 +113,5 @@ class TableReader:
         return table
 
     def _covered(self, count: float) -> list[TableCell]:
-        self._budget.add_cells(max(int(count), 0))
+        self._tally.cells.spend(max(int(count), 0))
         return [TableCell() for _ in range(int(count))]

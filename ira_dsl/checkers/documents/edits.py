@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from os.path import commonprefix
 from typing import NamedTuple
 
 from ira_dsl.checkers.documents.parts import PAPER, AutomaticSpace
@@ -92,8 +91,6 @@ def _extent(change: Change) -> tuple[int, int]:
 
 
 def paragraph_edits(old: Paragraph, new: Paragraph, location: Location) -> Iterator[Edit]:
-    if old.spans == new.spans and old.format == new.format:
-        return
     text = compared_text(old)
     changes = [change for change in changes_within(old, new) if _is_seen(change, text)]
     linked = {change.start for change in changes if change.property == "link"}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ira_dsl.checkers.display import show
 from ira_dsl.checkers.documents.edits import Edit, paragraph_edits, said
-from ira_dsl.checkers.documents.parts import PAPER, Block, paragraphs_in
+from ira_dsl.checkers.documents.parts import PAPER, Block
 from ira_dsl.checkers.documents.places import Location
 from ira_dsl.checkers.office.alignment import align
 from ira_dsl.checkers.office.runs import Paragraph
@@ -47,10 +47,23 @@ def find_gaps(old: Sequence[Block], new: Sequence[Block]) -> list[Gap]:
     return [*gaps, Gap(range(at, len(old)), range(other_at, len(new)))]
 
 
+def _is_same(old: Block, new: Block) -> bool:
+    """A quick test that settles most paragraphs. Those that fail it may still mean the same."""
+    return (
+        isinstance(old, Paragraph)
+        and isinstance(new, Paragraph)
+        and old.spans == new.spans
+        and old.format == new.format
+    )
+
+
 def _breaks(blocks: Sequence[Block], gap: range) -> int:
     """Count the page breaks from the start of a gap to the block after it."""
-    firsts = (next(paragraphs_in([block]), None) for block in blocks[gap.start : gap.stop + 1])
-    return sum(first.page_breaks for first in firsts if first)
+    count = 0
+    for block in blocks[gap.start : gap.stop + 1]:
+        for first in block.paragraphs[:1] if isinstance(block, Table) else (block,):
+            count += first.page_breaks
+    return count
 
 
 class Flow:
@@ -73,9 +86,9 @@ class Flow:
             index, other = gap.old.stop, gap.new.stop
             if gap.old or gap.new:
                 yield from self._gap_edits(gap, gap in crowded)
-            if self._within is None:
-                yield from self._break_edits(gap)
-            if index < len(self.old):
+            if self._within is None and _breaks(self.old, gap.old) != _breaks(self.new, gap.new):
+                yield self._break_edit(gap)
+            if index < len(self.old) and not _is_same(self.old[index], self.new[other]):
                 yield from self._block_edits(self.old[index], self.new[other], index)
 
     def _block_edits(self, old: Block, new: Block, index: int) -> Iterator[Edit]:
@@ -134,12 +147,12 @@ class Flow:
             block,
         )
 
-    def _break_edits(self, gap: Gap) -> Iterator[Edit]:
+    def _break_edit(self, gap: Gap) -> Edit:
         was, now = _breaks(self.old, gap.old), _breaks(self.new, gap.new)
-        if was != now:
-            message = f"{self._name(gap)}: page breaks were {was}, are now {now}"
-            location = self.locate(*range(gap.old.start - 1, gap.old.stop + 1), beside=gap)
-            yield Edit(("page_breaks",), location, said(message))
+        location = self.locate(*range(gap.old.start - 1, gap.old.stop + 1), beside=gap)
+        return Edit(
+            ("page_breaks",), location, said(f"{self._name(gap)}: page breaks were {was}, are now {now}")
+        )
 
 
 def _line_key(cells: Sequence[TableCell]) -> str:
@@ -191,7 +204,5 @@ def _cell_edits(old: TableCell, new: TableCell, location: Location) -> Iterator[
         yield Edit(("merges",), location, said(f"{old} was merged or split"))
     if (old.fill or PAPER) != (new.fill or PAPER):
         yield Edit(("fill", "format"), location, said(f"{old}: fill was {old.fill}, is now {new.fill}"))
-    if len(old.paragraphs) == len(new.paragraphs) == 1 and old.text and new.text:
-        yield from paragraph_edits(old.paragraphs[0], new.paragraphs[0], location)
-    else:
+    if len(old.paragraphs) != len(new.paragraphs) or not all(map(_is_same, old.paragraphs, new.paragraphs)):
         yield from Flow(old.paragraphs, new.paragraphs, location).edits()

@@ -7,38 +7,13 @@ from itertools import groupby
 from typing import Annotated, Literal
 
 from ira_dsl.checkers.declare import Doc, member, record
+from ira_dsl.checkers.documents.limits import LISTED_CHARACTERS
 from ira_dsl.checkers.documents.parts import SAMPLE, Aside, Block, Drawing, PageStyle, paragraphs_in
 from ira_dsl.checkers.office.runs import Paragraph, Run, runs_of
-from ira_dsl.checkers.office.tables import TABLE_CELLS, Table
-from ira_dsl.limits import Limit
+from ira_dsl.checkers.office.tables import Table
 from ira_dsl.outcomes import Absent
 
-PARAGRAPHS = Limit("paragraphs in a text document", 200_000, "paragraphs")
-DRAWINGS = Limit("pictures and shapes in a text document", 10_000, "drawings")
-PAGE_STYLES = Limit("sections in a text document", 5_000, "sections")
-LISTED_CHARACTERS = Limit("characters listed one by one", 1_000_000, "characters")
-
 Emphasis = Literal["bold", "italic", "underline", "strike", "highlight", "subscript", "superscript", "link"]
-
-
-class Budget:
-    """Counts what a reader makes, since a small file can ask for a great deal."""
-
-    def __init__(self, path: str) -> None:
-        self.path = path
-        self.paragraphs = self._cells = self._drawings = 0
-
-    def add_paragraph(self) -> None:
-        self.paragraphs += 1
-        PARAGRAPHS.enforce(self.paragraphs, self.path)
-
-    def add_cells(self, count: int) -> None:
-        self._cells += count
-        TABLE_CELLS.enforce(self._cells, self.path)
-
-    def add_drawings(self, count: int) -> None:
-        self._drawings += count
-        DRAWINGS.enforce(self._drawings, self.path)
 
 
 @record("document", SAMPLE)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import repeat
 
 from ira_dsl.checkers.colors import Rgb
-from ira_dsl.checkers.documents.model import PAGE_STYLES, Budget, Document
+from ira_dsl.checkers.documents.limits import PAGE_STYLES, Tally
+from ira_dsl.checkers.documents.model import Document
 from ira_dsl.checkers.documents.odt_pages import page_styles
 from ira_dsl.checkers.documents.parts import PAPER, Aside, Block, Drawing, drawn_lines, paragraphs_in
 from ira_dsl.checkers.office.attachments import Attachments
@@ -38,8 +39,10 @@ def read_odt(package: Package) -> Document:
     body = package.xml("content.xml").find(f"{OFFICE}body/{OFFICE}text")
     if body is None:
         raise Absent(f"{package.path} is not a text document")
-    document, budget, files = Document(package.path), Budget(package.path), Attachments(package)
-    story = _Story(files, _reader(package, "content.xml"), budget, document)
+    document, tally, files = Document(package.path), Tally(package.path), Attachments(package)
+    story = _Story(files, _reader(package, "content.xml"), tally, document)
+    indexes = body.iterfind(f".//{TEXT}table-of-content/{TEXT}index-body")
+    story.contents = {entry for index in indexes for entry in index.iterchildren(*PARAGRAPHS)}
     flow = story.read(body)
     document.blocks, document.drawings = list(flow.blocks), list(flow.drawings)
     document.tracked_changes = body.find(f"{TEXT}tracked-changes/*") is not None
@@ -49,7 +52,7 @@ def read_odt(package: Package) -> Document:
         package,
         reader.styles,
         story.master_pages,
-        lambda each: _Story(files, reader, budget, None).read(each),
+        lambda each: _Story(files, reader, tally, None).read(each),
     )
     return document
 
@@ -82,24 +85,21 @@ class _Story:
     """Reads one flow of text. Only the body has a `document` to put its notes and text boxes in."""
 
     def __init__(
-        self, files: Attachments, reader: TextReader, budget: Budget, document: Document | None
+        self, files: Attachments, reader: TextReader, tally: Tally, document: Document | None
     ) -> None:
-        self._files, self._reader, self._budget, self._document = files, reader, budget, document
+        self._files, self._reader, self._tally, self._document = files, reader, tally, document
         self._styles = reader.styles
         self._drawings: list[Drawing] = []
         self._boxed: list[Block] = []
         self._breaks = 0
         self._flows: dict[tuple[str, str | None], tuple[str | None, bool, bool]] = {}
-        self._contents: set[Element] = set()
+        self.contents: set[Element] = set()
         self.master_pages: list[str] = []
 
     def read(self, container: Element) -> Aside:
-        indexes = container.iterfind(f".//{TEXT}table-of-content/{TEXT}index-body")
-        self._contents = {entry for index in indexes for entry in index.iterchildren(*PARAGRAPHS)}
         found = list(self._blocks(container))
-        anchor = next(paragraphs_in(found), None) or Paragraph([], ParagraphFormat())
-        for on_page in container.iterchildren(f"{DRAW}*"):
-            self._attach(on_page, anchor)
+        for on_page in container.iterchildren(f"{DRAW}*") if not str(container.tag).startswith(DRAW) else ():
+            self._attach(on_page, next(paragraphs_in(found), None) or Paragraph([], ParagraphFormat()))
         return Aside(found + self._boxed, self._drawings)
 
     def _blocks(self, container: Element, *, in_table: bool = False) -> Iterator[Block]:
@@ -125,10 +125,10 @@ class _Story:
         return after
 
     def _paragraph(self, element: Element, item: ListItem | None) -> Paragraph:
-        self._budget.add_paragraph()
         paragraph = self._reader.paragraph(element, (), item)
+        self._tally.add(paragraph)
         paragraph.page_breaks, self._breaks = self._breaks, 0
-        if self._document and element in self._contents and paragraph.text:
+        if self._document and element in self.contents and paragraph.text:
             self._document.contents.append(paragraph)
         for each in _anchored(element) if len(element) else ():
             self._attach(each, paragraph)
@@ -153,7 +153,8 @@ class _Story:
     def _repeated(self, elements: Iterator[Element], kind: str) -> Iterator[Element]:
         for element in elements:
             times = count(element.get(f"{TABLE}number-{kind}-repeated"))
-            self._budget.add_cells(times)
+            # What is repeated is read again each time.
+            self._tally.cells.spend(times * sum(1 for _ in element.iter()) if times > 1 else 1)
             yield from repeat(element, times)
 
     def _cell(self, element: Element, fill: Rgb | None) -> TableCell:
@@ -165,7 +166,7 @@ class _Story:
         )
 
     def _aside(self, container: Element | None, anchor: Paragraph, document: Document | None = None) -> Aside:
-        story = _Story(self._files, self._reader, self._budget, document)
+        story = _Story(self._files, self._reader, self._tally, document)
         return replace(Aside() if container is None else story.read(container), anchor=anchor)
 
     def _attach(self, element: Element, anchor: Paragraph) -> None:
@@ -188,7 +189,7 @@ class _Story:
             self._boxed += box.blocks
         elif box.text:
             self._document.text_boxes.append(box)
-        self._budget.add_drawings(1)
+        self._tally.drawings.spend(1)
         for drawing in (self._drawing(element), *box.drawings):
             drawing.paragraph = anchor
             self._drawings.append(drawing)

@@ -1,9 +1,10 @@
 """Choosing a reader, and telling each thing that it read where it stands."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
+from ira_dsl.checkers.documents.limits import DOCUMENT_XML, Tally
 from ira_dsl.checkers.documents.model import Document
-from ira_dsl.checkers.documents.parts import Block, paragraphs_in
+from ira_dsl.checkers.documents.parts import Block, Drawing
 from ira_dsl.checkers.office.odf_styles import is_odf
 from ira_dsl.checkers.office.package import Package
 from ira_dsl.checkers.office.runs import Paragraph
@@ -19,6 +20,10 @@ def read_document(content: Content) -> Document:
     if content.suffix in _UNREAD_SUFFIXES and content.data.startswith(_UNREAD_SUFFIXES[content.suffix]):
         raise Unknown(f"{content.path} is a {content.suffix} file, and only docx and odt are read")
     package = content.parse(Package)
+    markup = (
+        name for name in package.names() if name in package and name.lower().endswith((".xml", ".rels"))
+    )
+    DOCUMENT_XML.enforce(sum(package.info(name).file_size for name in markup), content.path)
     if content.suffix == ".odt" or (content.suffix != ".docx" and is_odf(package)):
         from ira_dsl.checkers.documents.odt import read_odt
 
@@ -29,8 +34,13 @@ def read_document(content: Content) -> Document:
         from ira_dsl.checkers.documents.docx import read_docx
 
         document = read_docx(package)
+    repeated = Tally(content.path)  # Any number of sections can share one long header.
+    for paragraph in (each for aside in document.headers + document.footers for each in aside.paragraphs):
+        repeated.add(paragraph)
     _name_places(document)
-    _note_surroundings(document)
+    _note_sections(document.blocks)
+    _note_nearest_text(document.blocks, document.drawings, "above")
+    _note_nearest_text(reversed(document.blocks), document.drawings, "below")
     return document
 
 
@@ -61,32 +71,29 @@ def _put(paragraphs: Iterable[Paragraph], place: str) -> None:
         paragraph.place = place
 
 
-def _with_last_text(blocks: Iterable[Block]) -> Iterator[tuple[Block, str]]:
-    """Pair each block with the last text that came before it, outside tables."""
-    last = ""
-    for block in blocks:
-        yield block, last
-        if isinstance(block, Paragraph):
-            last = block.text.strip() or last
-
-
-def _note_surroundings(document: Document) -> None:
+def _note_sections(blocks: Iterable[Block]) -> None:
     section = ""
-    for block in document.blocks:
+    for block in blocks:
         block.section = section
         if isinstance(block, Table):
             for paragraph in block.paragraphs:
                 paragraph.section = section
         elif block.heading and block.text.strip():
             section = block.text.strip()
-    if not document.tables and not document.drawings:
-        return
-    for side, blocks in (("above", document.blocks), ("below", document.blocks[::-1])):
-        texts = {}
-        for block, text in _with_last_text(blocks):
-            if isinstance(block, Table):
-                setattr(block, side, text)
-            for paragraph in paragraphs_in([block]):
-                texts[id(paragraph)] = text
-        for drawing in document.drawings:
-            setattr(drawing, side, texts.get(id(drawing.paragraph), ""))
+
+
+def _note_nearest_text(blocks: Iterable[Block], drawings: list[Drawing], side: str) -> None:
+    """Give each table and drawing the last text outside tables that `blocks` has before it."""
+    anchors = {id(drawing.paragraph): "" for drawing in drawings}
+    last = ""
+    for block in blocks:
+        if isinstance(block, Table):
+            setattr(block, side, last.strip())
+            anchors.update(dict.fromkeys(map(id, block.paragraphs), last))
+            continue
+        if id(block) in anchors:
+            anchors[id(block)] = last
+        if block.text and not block.text.isspace():
+            last = block.text
+    for drawing in drawings:
+        setattr(drawing, side, anchors[id(drawing.paragraph)].strip())

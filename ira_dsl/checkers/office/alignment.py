@@ -112,6 +112,8 @@ def _gaps(
 
 def align(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
     """Pair equal texts, then similar ones, then what is left between them by position."""
+    if old == new:
+        return [(index, index) for index in range(len(old))]
     pairs: list[Pair] = []
     for left, right, same in _gaps(list(common(old, new)), range(len(old)), range(len(new))):
         if left or right:

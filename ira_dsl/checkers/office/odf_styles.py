@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import TypeAlias
 
 from ira_dsl.checkers.colors import Rgb
+from ira_dsl.checkers.office.budget import STYLE_STEPS, Budget
 from ira_dsl.checkers.office.package import Element, Package
 from ira_dsl.checkers.values import POINTS_PER_CM, Length
 from ira_dsl.limits import NESTING
@@ -79,6 +80,8 @@ class Styles:
         """A part that is being streamed is given as its root."""
         parts = [each for each in ("styles.xml", part) if not isinstance(each, str) or each in package]
         roots = [package.xml(each) if isinstance(each, str) else each for each in dict.fromkeys(parts)]
+        self._steps = Budget(STYLE_STEPS, package.path)
+        self._sizes: dict[Element, int] = {}
         self._common = self._index(roots, "styles")
         self._automatic = self._index(roots[-1:], "automatic-styles")
         self._fonts = {
@@ -101,7 +104,15 @@ class Styles:
         }
 
     def find(self, family: str, name: str | None) -> Element | None:
-        return self._automatic.get((family, name), self._common.get((family, name))) if name else None
+        style = self._automatic.get((family, name), self._common.get((family, name))) if name else None
+        return None if style is None else self._charged(style)
+
+    def _charged(self, style: Element) -> Element:
+        """Whoever asks for a style reads all of it, and many can inherit from a huge one."""
+        if style not in self._sizes:
+            self._sizes[style] = sum(1 + len(each.attrib) for each in style.iter("{*}*"))
+        self._steps.spend(self._sizes[style])
+        return style
 
     def chain(self, family: str, name: str | None) -> list[Element]:
         """Return a style and its ancestors, the nearest first, without the default style."""
@@ -109,7 +120,7 @@ class Styles:
         style = self.find(family, name)
         while style is not None and style not in chain:
             NESTING.enforce(len(chain), "a style's ancestry")
-            chain.append(style)
+            chain.append(self._charged(style) if chain else style)
             parent = style.get(f"{STYLE}parent-style-name")
             style = self._common.get((family, parent)) if parent else None
         return chain
@@ -130,7 +141,7 @@ class Styles:
     def elements(self, *names: StyleName) -> list[Element]:
         """Return the styles that apply, the weakest first: the first family's default, then `names`."""
         family = "graphic" if names[0][0] == "presentation" else names[0][0]
-        default = [self._common[family, None]] if (family, None) in self._common else []
+        default = [self._charged(self._common[family, None])] if (family, None) in self._common else []
         return default + [style for name in names for style in reversed(self.chain(*name))]
 
     def properties(self, group: str, *names: StyleName) -> Properties:

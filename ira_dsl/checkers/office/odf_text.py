@@ -97,7 +97,7 @@ def _stored_pieces(element: Element, context: Context) -> Iterator[tuple[str | E
         tag = str(child.tag)
         if tag == f"{TEXT}s" or tag in _CHARACTERS:
             yield child, context
-        elif tag.startswith(TEXT) and tag not in _ASIDES:
+        elif tag.startswith(TEXT) and tag not in _ASIDES and child.get(f"{TEXT}is-hidden") != "true":
             if tag in _FIELDS and not child.text:
                 yield "#", context.inside(child)
             yield from _stored_pieces(child, context.inside(child))

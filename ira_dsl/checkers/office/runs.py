@@ -180,7 +180,7 @@ class Paragraph(ParagraphFormat):
 
     def __init__(self, spans: Iterable[Span], format: ParagraphFormat, place: str = "") -> None:
         """`place` names it in messages. Its owner may set it later, before `runs` is read."""
-        vars(self).update(vars(format))
+        self.__dict__ = format.__dict__.copy()
         self.spans, self.format, self.place = list(spans), format, place
         self.text = "".join([text for text, format in self.spans if not format.hidden])
 

@@ -9,7 +9,7 @@ from ira_dsl.checkers.declare import Doc, member, record
 from ira_dsl.checkers.office.runs import Paragraph, Run, runs_of, text_of
 from ira_dsl.limits import Limit
 
-TABLE_CELLS = Limit("cells in the tables of a document or deck", 500_000, "cells")
+TABLE_CELLS = Limit("cells in the tables of a document or deck", 200_000, "cells")
 
 _SAMPLE = 'document("~/report.docx").tables[0]'
 
@@ -71,8 +71,11 @@ class Table:
     @member("len(table.columns) == 2")
     def columns(self) -> list[list[TableCell]]:
         """Each a list of cells."""
-        width = max(map(len, self.rows), default=0)
-        return [[row[index] for row in self.rows if index < len(row)] for index in range(width)]
+        columns: list[list[TableCell]] = [[] for _ in max(self.rows, key=len, default=())]
+        for row in self.rows:
+            for column, cell in zip(columns, row, strict=False):
+                column.append(cell)
+        return columns
 
     @cached_property
     @member('table.texts[0] == ["Item", "Cost"]')

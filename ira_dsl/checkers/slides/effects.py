@@ -67,6 +67,7 @@ ODP_TRANSITIONS: dict[str, Transition] = {
     "fourBoxWipe": "shape",
     "irisWipe diamond": "shape",
     "irisWipe": "box",
+    "zoom": "box",
     "fanWipe": "wedge",
     "blindsWipe": "venetian",
     "waterfallWipe": "diagonal",

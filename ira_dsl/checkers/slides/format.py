@@ -24,6 +24,7 @@ _NAMED_FIELDS = (
 )
 _PROPERTIES = {
     "text": "Wording, with paragraphs added and removed.",
+    "format": "All formatting of text.",
     "size": "Of text; of a picture, table or figure, also width and height.",
     "position": "Where shapes are.",
     "crop": "What is cut from pictures.",
@@ -33,9 +34,9 @@ _PROPERTIES = {
     "master": "Shapes that masters and layouts draw.",
     "order": "Of slides. To allow a deletion, ignore the slide.",
     "orientation": "The slides' size, and the scaling that it brings.",
-    "added slides": "New slides.",
-    "added shapes": "New shapes.",
-    "added paragraphs": "New paragraphs in old shapes.",
+    "new_slides": "New slides.",
+    "new_shapes": "New shapes.",
+    "new_paragraphs": "New paragraphs in old shapes.",
 } | dict.fromkeys(_NAMED_FIELDS, "The field of that name.")
 
 

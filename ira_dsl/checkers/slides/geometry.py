@@ -75,7 +75,8 @@ class Box(NamedTuple):
         down = outer.height / inner.height if inner.height else 1
         offset = self.center - inner.center
         center = outer.center + outer.turned(complex(offset.real * across, offset.imag * down))
-        if 45 <= self.rotation % 180 < 135:
+        # On its side, it takes its width from the group's height. Impress knows this of positive angles only.
+        if self.rotation > 0 and 45 <= self.rotation % 180 < 135:
             across, down = down, across
         mirrored = outer.flipped_across != outer.flipped_down
         return Box(

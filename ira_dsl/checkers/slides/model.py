@@ -36,6 +36,7 @@ class Playback(NamedTuple):
 class SlideSource(Protocol):
     """One slide in a file. `Slide` asks each question at most once."""
 
+    def name(self) -> str: ...
     def shapes(self) -> list[Shape]: ...
     def master_shapes(self) -> list[Shape]: ...
     def background(self) -> Fill | None: ...
@@ -180,6 +181,12 @@ class Slide:
     def background_image(self) -> Image | None:
         """Where the background is a picture."""
         return self.paint.image
+
+    @cached_property
+    @member('slide.name == ""')
+    def name(self) -> str:
+        """What it was renamed to; not compared."""
+        return self._source.name()
 
     @property
     @member("not slide.hidden")

@@ -1,7 +1,7 @@
 """What stands on a slide, as both readers describe it."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Literal, NamedTuple
@@ -11,9 +11,9 @@ from ira_dsl.checkers.declare import Doc, member, record
 from ira_dsl.checkers.images import Image
 from ira_dsl.checkers.office.runs import Paragraph, Run, runs_of, text_of
 from ira_dsl.checkers.office.tables import Table
-from ira_dsl.checkers.slides.geometry import Box
 from ira_dsl.checkers.slides.files import Attachment
-from ira_dsl.checkers.values import Length
+from ira_dsl.checkers.slides.geometry import Box
+from ira_dsl.checkers.values import Length, Untyped
 from ira_dsl.outcomes import Absent, Unknown
 
 Kind = Literal[
@@ -40,6 +40,7 @@ FOOTERS = frozenset({"footer", "date", "number"})
 TEXT_KINDS = frozenset({"title", "subtitle", "body", "textbox"}) | FOOTERS
 
 _AUDIO_SUFFIXES = (".mp3", ".wav", ".m4a", ".wma", ".ogg", ".oga", ".opus", ".flac", ".aac", ".aiff", ".mid")
+_SCREEN_DPI = 96
 _PICTURE = 'slide("~/talk.pptx", 3).pictures[0]'
 
 
@@ -49,7 +50,10 @@ class Fill(NamedTuple):
     opacity: float = 1
     picture: Attachment | None = None
     crop: tuple[float, ...] = (0, 0, 0, 0)
-    """What is cut from each side of the picture, in the format's own measure."""
+    """What is cut from the picture's left, top, right and bottom: shares of it, or else points."""
+    crop_in_points: bool = False
+    is_filling: bool = False
+    """Is the picture inside another shape, where a re-save drops its crop or applies it for good?"""
 
     @property
     def color(self) -> Rgb | None:
@@ -58,6 +62,12 @@ class Fill(NamedTuple):
     @property
     def image(self) -> Image | None:
         return self.picture.image if self.picture else None
+
+    def crop_shares(self) -> tuple[float, ...]:
+        if not (self.crop_in_points and any(self.crop) and (image := self.image)):
+            return self.crop
+        width, height = (pixels * 72 / (image.dpi or _SCREEN_DPI) for pixels in image.size)
+        return tuple(cut / side for cut, side in zip(self.crop, (width, height) * 2, strict=True))
 
 
 class Outline(NamedTuple):
@@ -74,8 +84,17 @@ class Grid(NamedTuple):
 class Chart(NamedTuple):
     type: str
     title: str
-    labels: tuple[str, ...]
-    values: tuple[float, ...]
+    labels: list[str]
+    values: list[float]
+
+    @classmethod
+    def of(cls, type: str, title: str, labels: Iterable[str], values: Iterable[str]) -> "Chart":
+        """`labels` name series and categories. A re-save may copy one into the title, or respell a date."""
+        words = sorted({label for label in labels if any(map(str.isalpha, label))})
+        numbers = (Untyped(text).as_number() for text in values)
+        return cls(
+            type, "" if title in words else title, words, [each for each in numbers if each is not None]
+        )
 
 
 NO_FILL = Fill("none")
@@ -145,7 +164,15 @@ class Shape:
         if self.kind == "group":
             return all(each.shows_nothing for each in self.members)
         bare = self.paint.kind == "none" and self.border.color is None
-        return bare and not self.written and (self.kind in TEXT_KINDS or self.kind in ("figure", "line"))
+        return (
+            bare
+            and not self.written
+            and (self.kind in TEXT_KINDS or self.kind in ("figure", "line", "picture"))
+        )
+
+    @property
+    def file(self) -> Attachment | None:
+        return self.attachment or self.paint.picture
 
     @property
     def _frame(self) -> Box:
@@ -247,14 +274,14 @@ class Shape:
     @member(f'{_PICTURE}.sha256 == before(file("~/photo.png").sha256)')
     def sha256(self) -> str | None:
         """Of the picture, audio or video file that it holds; none if only linked."""
-        held = self.attachment or self.paint.picture
+        held = self.file
         return hashlib.sha256(held.content.data).hexdigest() if held and held.embedded else None
 
     @property
     @member("shape.linked == None")
     def linked(self) -> str | None:
         """The address of a picture, audio or video that the deck does not hold."""
-        held = self.attachment or self.paint.picture
+        held = self.file
         return held.name if held and not held.embedded else None
 
 

@@ -33,6 +33,8 @@ class Style(NamedTuple):
     wrap: bool = False
     rotation: int = 0
     borders: tuple[str, ...] = ()
+    regional: bool = False
+    """The number format is a built-in one, which each application spells for its own region."""
 
 
 class Boxed(NamedTuple):

@@ -66,7 +66,6 @@ class StoredChart(NamedTuple):
 class StoredMeasure(NamedTuple):
     field: str
     function: str
-    show_as: str
 
 
 class StoredPivot(NamedTuple):

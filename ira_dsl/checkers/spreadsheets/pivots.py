@@ -26,8 +26,8 @@ Function = Literal[
     "var",
     "varp",
 ]
-ShowAs = Literal["value", "percent of total", "percent of row", "percent of column", "other"]
 
+_GRAND_TOTALS = ("Total Result", "Grand Total")
 _SAMPLE = 'sheet("~/sales.xlsx", "Summary").pivots[0]'
 
 
@@ -38,7 +38,6 @@ class Measure:
 
     field: Annotated[str, Doc("The source column's header.", 'measure.field == "Amount"')]
     function: Annotated[Function, Doc("How it is summarised.", 'measure.function == "sum"')]
-    show_as: Annotated[ShowAs, Doc("How the result is shown.", 'measure.show_as == "value"')]
 
     def __str__(self) -> str:
         return f"{self.function} of {self.field}"
@@ -58,10 +57,7 @@ class Pivot:
     def __init__(self, book: Book, sheet: StoredSheet, stored: StoredPivot) -> None:
         self._book, self._sheet, self._stored = book, sheet, stored
         self.rows, self.columns, self.filters = list(stored.rows), list(stored.columns), list(stored.filters)
-        self.measures = [
-            Measure(each.field, cast(Function, each.function), cast(ShowAs, each.show_as))
-            for each in stored.measures
-        ]
+        self.measures = [Measure(each.field, cast(Function, each.function)) for each in stored.measures]
         self.source, self.area = stored.source, str(stored.area)
 
     def __str__(self) -> str:
@@ -91,6 +87,3 @@ class Pivot:
             for line in lines
             if is_number(line[-1]) and line[0] is not None and line[0] not in _GRAND_TOTALS
         }
-
-
-_GRAND_TOTALS = ("Total Result", "Grand Total")

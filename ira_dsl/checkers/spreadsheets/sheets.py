@@ -25,6 +25,8 @@ from ira_dsl.checkers.spreadsheets.references import (
 )
 from ira_dsl.checkers.state import Content, State
 
+_REMEMBERED_RANGES = 8
+
 
 @record("sheet", 'sheet("~/sales.xlsx", "Sales")')
 class Sheet:
@@ -183,9 +185,6 @@ class Sheet:
     def _lines(self, area: Area) -> list[list[Cell]]:
         cells, width = self._cells(area), max(1, area.right - area.left + 1)
         return [cells[start : start + width] for start in range(0, len(cells), width)]
-
-
-_REMEMBERED_RANGES = 8
 
 
 @record("workbook", 'workbook("~/sales.xlsx")')

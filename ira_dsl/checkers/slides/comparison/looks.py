@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ira_dsl.checkers.colors import Rgb
+from ira_dsl.checkers.images import Image
 from ira_dsl.checkers.slides.files import Attachment
 from ira_dsl.checkers.slides.geometry import Box
 from ira_dsl.checkers.slides.shapes import Fill, Outline, Shape
@@ -15,6 +16,9 @@ DRIFT = 0.75
 _CHANNEL_DRIFT = 3
 _SHARE_DRIFT = 0.015
 _DEGREES_DRIFT = 0.5
+_LEAST_SIMILARITY = 0.9
+# So small that it does not matter which way the cut was rounded.
+_THUMBNAIL_SIDE = 24
 
 
 def same_color(old: object, new: object) -> bool:
@@ -36,11 +40,24 @@ def same_file(old: Attachment | None, new: Attachment | None) -> bool:
     return old.embedded == new.embedded and old.name.rpartition("/")[2] == new.name.rpartition("/")[2]
 
 
-def same_picture(old: Attachment | None, new: Attachment | None) -> bool:
-    if same_file(old, new) or old is None or new is None:
-        return same_file(old, new)
+def _shown_part(fill: Fill, image: Image) -> Image:
+    left, top, right, bottom = (max(share, 0) for share in fill.crop_shares())
+    width, height = image.size
+    part = image.crop(left * width, top * height, (1 - left - right) * width, (1 - top - bottom) * height)
+    return part.resize(_THUMBNAIL_SIDE, _THUMBNAIL_SIDE)
+
+
+def same_picture(old: Fill, new: Fill) -> bool:
+    """A re-save converts some formats, and cuts a cropped picture for good where it fills a shape."""
+    if same_file(old.picture, new.picture):
+        return True
     try:
-        return old.image.looks_like(new.image).holds
+        was, now = old.image, new.image
+        if was is None or now is None:
+            return False
+        if old.crop != new.crop:
+            was, now = _shown_part(old, was), _shown_part(new, now)
+        return was.similarity(now) >= _LEAST_SIMILARITY
     except Absent:
         return False
 
@@ -51,18 +68,23 @@ def same_fill(old: Fill, new: Fill) -> bool:
     if old.kind != new.kind or abs(old.opacity - new.opacity) > _SHARE_DRIFT:
         return False
     if old.kind == "picture":
-        return same_picture(old.picture, new.picture)
+        return same_picture(old, new)
     # LibreOffice keeps only two of a gradient's colours.
     few, many = sorted((set(old.colors), set(new.colors)), key=len)
     return all(any(same_color(color, other) for other in many) for color in few)
 
 
 def same_crop(old: Fill, new: Fill) -> bool:
-    return old.crop == new.crop or close(old.crop, new.crop, _SHARE_DRIFT)
+    """Other files are compared as cropped."""
+    if old.crop == new.crop or new.is_filling or not same_file(old.picture, new.picture):
+        return True
+    return close(old.crop_shares(), new.crop_shares(), _SHARE_DRIFT)
 
 
 def same_outline(old: Outline, new: Outline) -> bool:
-    return same_color(old.color, new.color) and (old.color is None or abs(old.width - new.width) <= DRIFT)
+    """LibreOffice leaves out a width that came from the theme."""
+    as_wide = old.color is None or not new.width or abs(old.width - new.width) <= DRIFT
+    return as_wide and same_color(old.color, new.color)
 
 
 def _stays(start: float, size: float, other_start: float, other_size: float) -> bool:
@@ -94,7 +116,7 @@ def frame_changes(old: Shape, new: Shape) -> Iterator[str]:
         yield "height"
     (angle, mirrored), (other_angle, other_mirrored) = _pose(was), _pose(now)
     if old.kind == "line":
-        turned = mirrored != other_mirrored and min(was.width, was.height) > DRIFT
+        turned = old.form == "line" and mirrored != other_mirrored and min(was.width, was.height) > DRIFT
     else:
         turned = abs((angle - other_angle + 180) % 360 - 180) > _DEGREES_DRIFT or mirrored != other_mirrored
     if turned and (old.kind != "textbox" or abs(was.rotation - now.rotation) > _DEGREES_DRIFT):

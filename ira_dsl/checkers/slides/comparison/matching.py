@@ -27,11 +27,12 @@ def _wording(shape: Shape) -> str:
     return shape.text if shape.grid else "\n".join(map(compared_text, shape.written))
 
 
+def _label(shape: Shape) -> Hashable:
+    return shape.file and shape.file.label
+
+
 def _content(shape: Shape) -> Hashable:
-    if shape.members:
-        return tuple(map(_content, shape.members))
-    held = shape.attachment or shape.paint.picture
-    return family(shape), _wording(shape), held and held.label, shape.shows_nothing
+    return family(shape), _wording(shape), _label(shape), shape.shows_nothing
 
 
 def _corner(shape: Shape) -> Hashable:
@@ -74,11 +75,18 @@ def _match(
 
 
 def match_shapes(old: Sequence[Shape], new: Sequence[Shape]) -> Matches:
-    return _match(old, new, _SHAPE_KEYS, {})
+    known, olds = {_label(shape) for shape in old}, set(map(id, old))
+
+    def recut(shape: Shape) -> Hashable:
+        """A picture whose file is new stands where the one that it was cut from stood."""
+        eligible = shape.kind == "picture" and (id(shape) in olds or _label(shape) not in known)
+        return (_corner(shape), _extent(shape)) if eligible else None
+
+    return _match(old, new, (*_SHAPE_KEYS[:2], recut, *_SHAPE_KEYS[2:]), {})
 
 
 def _slide_content(slide: Slide) -> Hashable:
-    shown = (shape for shape in slide.shapes if shape.kind not in FOOTERS and not shape.members)
+    shown = (shape for shape in slide.shapes if shape.kind not in FOOTERS and shape.kind != "group")
     return slide.notes, frozenset(_content(shape) for shape in shown if not shape.shows_nothing)
 
 

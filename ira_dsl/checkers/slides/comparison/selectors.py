@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, get_args
 
 from ira_dsl.checkers.formats import Selector
+from ira_dsl.checkers.office.text_changes import PARAGRAPH_PROPERTIES, RUN_PROPERTIES
 from ira_dsl.checkers.slides.model import Slide, plain_words
 from ira_dsl.checkers.slides.shapes import TEXT_KINDS, Kind, Shape
 
@@ -18,7 +19,8 @@ _PLACE = re.compile(
 
 # What else changes when a user sets the property.
 _ENTAILED = {
-    "text": {"added paragraphs"},
+    "format": {*RUN_PROPERTIES, *PARAGRAPH_PROPERTIES},
+    "text": {"new_paragraphs"},
     "bullet": {"numbered", "indent", "first_line"},
     "numbered": {"bullet", "indent", "first_line"},
     "indent": {"first_line", "right_indent"},

@@ -1,7 +1,6 @@
 """Changes to the shapes of one slide."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from ira_dsl.checkers.display import literal, show
 from ira_dsl.checkers.slides.comparison.changes import Change
@@ -21,7 +20,10 @@ from ira_dsl.checkers.values import equal
 
 # Past this many shapes out of order, a slide was restacked whether or not they overlap.
 _MOST_RESTACKED = 20
-_WORDING = (None, "text", "added paragraphs", "rows", "columns", "width", "height")
+_ICON_BYTES = 1_500
+# Impress shows these as rectangles, whatever the file says.
+_FORMLESS = ("title", "subtitle", "body")
+_WORDING = (None, "text", "new_paragraphs", "rows", "columns", "width", "height")
 
 
 def describe_fill(fill: Fill) -> str:
@@ -65,8 +67,10 @@ def _content_changes(old: Shape, new: Shape, spot: Spot, field: str) -> Iterator
 
 def changes_to(old: Shape, new: Shape, spot: Spot, field: str = "") -> Iterator[Change]:
     """Compare two versions of a shape that is no group. `field` reaches the new one from its slide."""
+    # LibreOffice keeps a footer's words, and gives them a format of its own.
+    words_only = old.unseen != new.unseen or old.kind == "footer"
     for change in _content_changes(old, new, spot, field):
-        if change.property in _WORDING or not (old.unseen or new.unseen):
+        if change.property in _WORDING or not words_only:
             yield change
     if not same_fill(old.paint, new.paint):
         name = "image" if old.kind == "picture" else "fill"
@@ -80,7 +84,7 @@ def changes_to(old: Shape, new: Shape, spot: Spot, field: str = "") -> Iterator[
         return
     for property in frame_changes(old, new):
         yield _frame_change(property, old, new, spot, field)
-    if old.form != new.form and "freeform" not in (old.form, new.form):
+    if old.form != new.form and "freeform" not in (old.form, new.form) and old.kind not in _FORMLESS:
         yield Change.of_field("form", spot, old, old.form, new.form, f"{field}.form")
     name = "vertical_alignment"
     if old.written and new.written and old.vertical_alignment != new.vertical_alignment:
@@ -104,6 +108,14 @@ def _quoted(shape: Shape) -> str:
     return f"{shape} {show(shape.text[:40])}" if shape.text else str(shape)
 
 
+def _is_prompt_icon(shape: Shape, vacant: list[Shape]) -> bool:
+    """LibreOffice saves an empty picture or chart placeholder as the icon that invites a click."""
+    if shape.kind != "picture" or not (vacant and shape.file and shape.file.embedded):
+        return False
+    small = len(shape.file.content.data) < _ICON_BYTES
+    return small and any(each.box and not any(frame_changes(each, shape)) for each in vacant)
+
+
 def shape_changes(old: Sequence[Shape], new: Sequence[Shape], slide: Slide | None) -> Iterator[Change]:
     """Compare two lists of shapes. Grouping alone changes nothing that a viewer sees."""
     spots = [spot for spot in _spots(old, slide) if spot.shape and spot.shape.kind != "group"]
@@ -116,10 +128,11 @@ def shape_changes(old: Sequence[Shape], new: Sequence[Shape], slide: Slide | Non
         elif not shape.shows_nothing:
             yield Change(None, spot, f"{_quoted(shape)} was removed")
     kept = set(matches.values())
+    vacant = [shape for shape in old if shape.kind == "body" and shape.shows_nothing]
     for index, shape in enumerate(new):
-        if index not in kept and not shape.shows_nothing:
+        if index not in kept and not shape.shows_nothing and not _is_prompt_icon(shape, vacant):
             condition = f"shapes[{indices[index]}].kind == {literal(shape.kind)}"
-            yield Change("added shapes", Spot(slide, shape), f"{_quoted(shape)} was added", condition)
+            yield Change("new_shapes", Spot(slide, shape), f"{_quoted(shape)} was added", condition)
     for index in _restacked(old, matches):
         yield Change("stacking", spots[index], f"{_quoted(old[index])} was brought forward or sent back")
 
@@ -137,7 +150,7 @@ def _restacked(old: Sequence[Shape], matches: Matches) -> Iterator[int]:
 
 
 def same_shapes(old: Sequence[Shape], new: Sequence[Shape]) -> bool:
-    return not any(islice(shape_changes(old, new, None), 1))
+    return next(shape_changes(old, new, None), None) is None
 
 
 def same_shape(old: Shape, new: Shape) -> bool:

@@ -60,7 +60,7 @@ def _listing_changes(old: Deck, new: Deck, matches: dict[int, int], ignored: Ign
     kept = set(matches.values())
     for index, slide in enumerate(new.slides):
         if index not in kept:
-            yield Change("added slides", Spot(slide), f"{_titled(slide)} was added", condition)
+            yield Change("new_slides", Spot(slide), f"{_titled(slide)} was added", condition)
     fixed = {at: to for at, to in matches.items() if not ignored.hides("order", Spot(old.slides[at]))}
     for index in out_of_order(fixed):
         was, now, path = old.slides[index], new.slides[fixed[index]], literal(new.path)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from ira_dsl.checkers.display import literal
 from ira_dsl.checkers.office.alignment import align
@@ -14,9 +15,11 @@ from ira_dsl.checkers.slides.comparison.looks import DRIFT, close, same_color
 from ira_dsl.checkers.slides.comparison.selectors import Spot
 from ira_dsl.checkers.slides.shapes import Grid, without_blank_end
 
-_PROPERTIES = {"inserted": "added paragraphs", "deleted": "text", "field": "text"}
+_PROPERTIES = {"inserted": "new_paragraphs", "deleted": "text", "field": "text"}
 _SET_BY_LEVEL = {"size", "bullet", "numbered", "indent", "first_line", "space_before", "space_after"}
-_DISTANCES = {"indent", "right_indent", "first_line", "space_before", "space_after", "line_height"}
+# In points, and as a share. An indent is fitted to the width of its bullet.
+_DRIFTS = {"size": (0.15, 0), "indent": (DRIFT, 0.2), "first_line": (DRIFT, 0.2)}
+_DRIFTS |= dict.fromkeys(("right_indent", "space_before", "space_after", "line_height"), (DRIFT, 0))
 
 # Generous bounds on the room that text takes: in font sizes, and for a cell's margins in points.
 _CHARACTER_WIDTH, _LINE_HEIGHT, _CELL_MARGINS = 0.75, 1.5, 15
@@ -24,13 +27,25 @@ _CHARACTER_WIDTH, _LINE_HEIGHT, _CELL_MARGINS = 0.75, 1.5, 15
 
 def _is_seen(change: TextChange) -> bool:
     old, new, name = change.old, change.new, change.property
-    if old is None or new is None or name == "text":
+    if old is None or new is None:
         return True
+    if name in ("text", "field"):  # LibreOffice saves some dates as the text that they last showed.
+        return old.text != new.text or all(format.field != "date" for _, format in old.spans)
     if not (old.text.strip() and new.text.strip()) or (name in _SET_BY_LEVEL and old.level != new.level):
         return False
-    if name in _DISTANCES and change.was is not None and change.now is not None:
-        return bool(abs(change.was - change.now) > DRIFT)
-    return not same_color(change.was, change.now)
+    return not _is_blur(name, change.was, change.now, old)
+
+
+def _is_blur(name: str, was: Any, now: Any, old: Paragraph) -> bool:
+    """Is this no more than what LibreOffice does to a paragraph that nobody touched?"""
+    if was is None or now is None:
+        return False
+    if now == 0 and (name == "right_indent" or (name == "first_line" and was < 0 and old.bullet is None)):
+        return True
+    if name in _DRIFTS:
+        absolute, relative = _DRIFTS[name]
+        return math.isclose(was, now, abs_tol=absolute, rel_tol=relative)
+    return bool(was.lstrip("(") == now) if name == "bullet" else same_color(was, now)
 
 
 def _raw_changes(old: Sequence[Paragraph], new: Sequence[Paragraph]) -> Iterator[TextChange]:

@@ -82,6 +82,10 @@ class OdpSlide:
     def _style(self) -> Properties:
         return _page_style(self._presentation.content, self._page)
 
+    def name(self) -> str:
+        name = self._page.get(f"{DRAW}name", "")
+        return "" if name == f"page{self._number}" else name
+
     def shapes(self) -> list[Shape]:
         reader = ShapeReader(self._presentation.content, self._number)
         return [*map(reader.shape, shape_elements(self._page)), *self._footers()]

@@ -9,8 +9,6 @@ from ira_dsl.checkers.slides.files import Attachment, Files
 from ira_dsl.checkers.slides.shapes import NO_FILL, NO_OUTLINE, Fill, Outline
 
 _DEFAULT_FILL = Rgb("#729fcf")
-# A crop is stored as lengths. Scaled so, a pptx's tolerance for shares of the picture suits it too.
-_CROP_SCALE = 200
 
 
 def read_fill(properties: Properties, styles: Styles, files: Files) -> Fill:
@@ -21,7 +19,7 @@ def read_fill(properties: Properties, styles: Styles, files: Files) -> Fill:
     if kind == "bitmap":
         address = attributes(styles.find("fill-image", get("fill-image-name"))).get("href")
         picture = files.attachment(address)
-        return Fill("picture", opacity=opacity, picture=picture) if picture else NO_FILL
+        return Fill("picture", opacity=opacity, picture=picture, is_filling=True) if picture else NO_FILL
     if kind in ("gradient", "hatch"):
         own = attributes(styles.find(kind, get(f"fill-{kind}-name")))
         colors = (color(own.get(name)) for name in ("start-color", "end-color", "color"))
@@ -30,10 +28,12 @@ def read_fill(properties: Properties, styles: Styles, files: Files) -> Fill:
 
 
 def picture_fill(properties: Properties, picture: Attachment | None) -> Fill:
-    cuts = [length(text) for text in re.split(r"[(), ]+", properties.get("clip", ""))]
-    crop = tuple(cut / _CROP_SCALE for cut in cuts if cut is not None)
+    cuts = [
+        cut for text in re.split(r"[(), ]+", properties.get("clip", "")) if (cut := length(text)) is not None
+    ]
+    top, right, bottom, left = cuts if len(cuts) == 4 else NO_FILL.crop
     opacity = fraction(properties.get("image-opacity", "100%")) or 0
-    return Fill("picture", (), opacity, picture, crop if len(crop) == 4 else NO_FILL.crop)
+    return Fill("picture", (), opacity, picture, (left, top, right, bottom), crop_in_points=True)
 
 
 def read_outline(properties: Properties) -> Outline:

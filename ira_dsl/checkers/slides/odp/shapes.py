@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from ira_dsl.checkers.office.odf_styles import DRAW, SVG, TABLE, XLINK, Properties, StyleName, attributes
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.slides.geometry import Box
+from ira_dsl.checkers.slides.odp.charts import read_chart
 from ira_dsl.checkers.slides.odp.frames import frame
 from ira_dsl.checkers.slides.odp.paint import picture_fill, read_outline
 from ira_dsl.checkers.slides.odp.source import PRESENTATION, Source
-from ira_dsl.checkers.slides.odp.tables import read_chart, read_table
+from ira_dsl.checkers.slides.odp.tables import read_table
 from ira_dsl.checkers.slides.shapes import (
     Kind,
     Shape,
@@ -70,6 +71,8 @@ class ShapeReader:
         own = attributes(element)
         family = "presentation" if element.get(f"{PRESENTATION}style-name") else "graphic"
         names: tuple[StyleName, ...] = ((family, own.get("style-name")),)
+        if family == "graphic" and not self._source.styles.display_name(*names[0]):
+            names = (("graphic", "standard"), *names)
         properties, box = self._source.styles.properties("graphic", *names), frame(own)
         if own.get("placeholder") == "true":
             return Shape(PLACEHOLDERS.get(own.get("class", ""), "body"), box)
@@ -127,4 +130,6 @@ def _form(element: Element, box: Box) -> tuple[str, Box]:
     geometry = attributes(element.find(f"{DRAW}enhanced-geometry"))
     name = geometry.get("type", form).removeprefix("ooxml-")
     across, down = (geometry.get(f"mirror-{way}") == "true" for way in ("horizontal", "vertical"))
-    return _FORMS.get(name, name), box._replace(flipped_across=across, flipped_down=down)
+    # It is turned first, and mirrored then.
+    rotation = -box.rotation if across != down else box.rotation
+    return _FORMS.get(name, name), box._replace(rotation=rotation, flipped_across=across, flipped_down=down)

@@ -7,8 +7,8 @@ from ira_dsl.checkers.office.odf_styles import OFFICE, TABLE, Properties, StyleN
 from ira_dsl.checkers.office.odf_text import PARAGRAPHS, TextReader, blocks
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.office.runs import Paragraph
-from ira_dsl.checkers.slides.odp.paint import read_fill
 from ira_dsl.checkers.slides.files import Files
+from ira_dsl.checkers.slides.odp.paint import read_fill
 from ira_dsl.checkers.slides.shapes import Fill
 
 PRESENTATION = "{urn:oasis:names:tc:opendocument:xmlns:presentation:1.0}"
@@ -64,7 +64,7 @@ class Source:
 def _as_on_a_slide(paragraph: Paragraph, number: int) -> Paragraph:
     """Fill in the slide's number, and drop what only text documents have."""
     format = paragraph.format
-    if format.tabs or format.style or format.fill:
-        format = replace(format, tabs=(), style="", fill=None)
+    if format.tabs or format.style or format.fill or format.borders:
+        format = replace(format, tabs=(), style="", fill=None, borders=())
     spans = [(str(number) if each.field == "page" else text, each) for text, each in paragraph.spans]
     return Paragraph(spans, format)

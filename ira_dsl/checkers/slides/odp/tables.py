@@ -1,14 +1,12 @@
-"""Tables on OpenDocument slides, and the tables of values that charts carry."""
+"""Tables on OpenDocument slides."""
 
 from collections.abc import Iterator
 
-from ira_dsl.checkers.office.odf_styles import OFFICE, TABLE, TEXT, StyleName, attributes, count, length
-from ira_dsl.checkers.office.odf_text import plain_text
+from ira_dsl.checkers.office.odf_styles import TABLE, StyleName, attributes, count, length
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.office.tables import Table, TableCell
 from ira_dsl.checkers.slides.odp.source import Source
-from ira_dsl.checkers.slides.shapes import Chart, Grid
-from ira_dsl.checkers.values import Untyped
+from ira_dsl.checkers.slides.shapes import Grid
 
 _CELLS = (f"{TABLE}table-cell", f"{TABLE}covered-table-cell")
 
@@ -65,18 +63,3 @@ def _cell(source: Source, cell: Element, names: tuple[StyleName, ...], number: i
     fill = source.fill(source.styles.properties("graphic", *names[1:]))
     spans = (count(cell.get(f"{TABLE}number-{what}-spanned")) for what in ("rows", "columns"))
     return TableCell(source.paragraphs(cell, names, number), fill.color, *spans)
-
-
-def read_chart(root: Element) -> Chart | None:
-    """Return `None` for an embedded document that is no chart."""
-    chart = root.find(f"{OFFICE}body/{OFFICE}chart/*")
-    if chart is None:
-        return None
-    title = "".join(map(plain_text, chart.iterfind(f"{{*}}title/{TEXT}p")))
-    cells = list(chart.iter(_CELLS[0]))
-    numbers = (Untyped(cell.get(f"{OFFICE}value", "")).as_number() for cell in cells)
-    labels = (cell.findtext(f"{TEXT}p") for cell in cells if cell.get(f"{OFFICE}value") is None)
-    kind = attributes(chart).get("class", "").rpartition(":")[2]
-    return Chart(
-        kind, title, tuple(filter(None, labels)), tuple(each for each in numbers if each is not None)
-    )

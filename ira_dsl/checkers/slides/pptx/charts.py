@@ -3,7 +3,6 @@
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.slides.pptx.elements import child, local, value
 from ira_dsl.checkers.slides.shapes import Chart
-from ira_dsl.checkers.values import Untyped
 
 
 def _stored(chart: Element, *holders: str) -> list[str]:
@@ -19,7 +18,5 @@ def _type(plot: Element) -> str:
 def read_chart(root: Element) -> Chart:
     types = {_type(plot) for plot in root.iterfind("{*}chart/{*}plotArea/{*}*") if plot.tag.endswith("Chart")}
     title = "".join(text.text or "" for text in root.iterfind("{*}chart/{*}title//{*}t"))
-    numbers = (Untyped(text).as_number() for text in _stored(root, "val", "yVal"))
-    labels = [text for text in _stored(root, "cat") if Untyped(text).as_number() is None]
-    values = tuple(number for number in numbers if number is not None)
-    return Chart(" and ".join(sorted(types)), title, tuple(dict.fromkeys(labels)), values)
+    labels = _stored(root, "cat", "tx")
+    return Chart.of(" and ".join(sorted(types)), title, labels, _stored(root, "val", "yVal"))

@@ -5,8 +5,8 @@ from functools import cached_property
 from ira_dsl.checkers.office.package import Element, Package
 from ira_dsl.checkers.office.runs import text_of
 from ira_dsl.checkers.slides.effects import PPTX_ANIMATIONS, PPTX_TRANSITIONS
-from ira_dsl.checkers.slides.model import Playback, StoredDeck, named
 from ira_dsl.checkers.slides.files import SLIDES, Files
+from ira_dsl.checkers.slides.model import Playback, StoredDeck, named
 from ira_dsl.checkers.slides.pptx.elements import child, children, local, points, reference, value, whole
 from ira_dsl.checkers.slides.pptx.layouts import Layout, Master, color_override
 from ira_dsl.checkers.slides.pptx.parts import Part
@@ -75,6 +75,9 @@ class PptxSlide:
     @cached_property
     def _layout(self) -> Layout:
         return self._presentation.layout(self._part)
+
+    def name(self) -> str:
+        return value(child(self._part.root, "cSld"), "name")
 
     def shapes(self) -> list[Shape]:
         return ShapeReader(self._part, self._layout, self._presentation.part, self._number).shapes()

@@ -75,7 +75,7 @@ def frame(transform: Element | None, offset: str = "off", extent: str = "ext") -
         whole(start.get("y")) / EMU_PER_POINT,
         whole(size.get("cx")) / EMU_PER_POINT,
         whole(size.get("cy")) / EMU_PER_POINT,
-        whole(transform.get("rot")) / _DEGREE % 360,
+        whole(transform.get("rot")) / _DEGREE,
         is_on(transform.get("flipH")),
         is_on(transform.get("flipV")),
     )

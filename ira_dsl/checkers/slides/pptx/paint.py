@@ -5,7 +5,16 @@ from collections.abc import Mapping
 from ira_dsl.checkers.colors import Rgb
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.office.theme import Theme, fraction
-from ira_dsl.checkers.slides.pptx.elements import Children, child, children, local, points, reference, whole
+from ira_dsl.checkers.slides.pptx.elements import (
+    Children,
+    child,
+    children,
+    local,
+    points,
+    reference,
+    value,
+    whole,
+)
 from ira_dsl.checkers.slides.pptx.parts import Part
 from ira_dsl.checkers.slides.shapes import NO_FILL, NO_OUTLINE, Fill, Outline
 
@@ -13,16 +22,24 @@ _FILLS = ("noFill", "solidFill", "gradFill", "blipFill", "pattFill")
 _FIRST_BACKGROUND_STYLE = 1001
 
 
+def _crop(holder: Element) -> tuple[float, ...]:
+    """A picture is cropped either by cutting it, or by stretching it past the edges of its shape."""
+    cuts = [fraction(value(child(holder, "srcRect"), side)) for side in "ltrb"]
+    overhangs = [max(-fraction(value(child(holder, "stretch", "fillRect"), side)), 0) for side in "ltrb"]
+    if any(cuts):
+        return tuple(cuts)
+    return tuple(each / (1 + each + overhangs[index - 2]) for index, each in enumerate(overhangs))
+
+
 def picture_fill(holder: Element, part: Part) -> Fill:
     """Read a `blipFill`. One that names no picture shows nothing."""
-    blip, crop = child(holder, "blip"), child(holder, "srcRect")
+    blip = child(holder, "blip")
     picture = part.attachment(reference(blip, "embed") or reference(blip, "link"))
     if picture is None:
         return NO_FILL
-    cuts = tuple(0 if crop is None else fraction(crop.get(side)) for side in "ltrb")
     alpha = child(blip, "alphaModFix")
     opacity = 1 if alpha is None else fraction(alpha.get("amt", "100000"))
-    return Fill("picture", opacity=opacity, picture=picture, crop=cuts)
+    return Fill("picture", opacity=opacity, picture=picture, crop=_crop(holder))
 
 
 class Palette:
@@ -81,7 +98,7 @@ class Palette:
     def _fill(self, element: Element, part: Part, placeholder: Rgb | None) -> Fill:
         name = local(element.tag)
         if name == "blipFill":
-            return picture_fill(element, part)
+            return picture_fill(element, part)._replace(is_filling=True)
         if name == "solidFill":
             color, alpha = self.color(element, placeholder), next(element.iter("{*}alpha"), None)
             opacity = 1 if alpha is None else fraction(alpha.get("val"))

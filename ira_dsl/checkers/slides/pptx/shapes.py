@@ -85,7 +85,7 @@ class ShapeReader:
         if look.form in _STRAIGHT:
             return Shape("line", look.box and look.box.as_line(), border=look.outline, form="line")
         if "nvCxnSpPr" in found:
-            return Shape("line", look.box, border=look.outline, form="connector")
+            return Shape("line", look.box and look.box.upright(), border=look.outline, form="connector")
         written = without_blank_end(look.text.paragraphs(found.get("txBody"), self._part, self._number))
         return Shape(
             placeholder.kind if placeholder else drawn_kind(look.form, written, look.fill, look.outline),

@@ -28,7 +28,8 @@ def _medium_style(accent: str) -> Element:
         color = f'<schemeClr val="{accent}"><tint val="{tint}%"/></schemeClr>'
         return f"<{name}>{text}<tcStyle><fill><solidFill>{color}</solidFill></fill></tcStyle></{name}>"
 
-    heading = '<tcTxStyle b="on"><schemeClr val="lt1"/></tcTxStyle>'
+    # Impress, unlike PowerPoint, does not make the headings bold.
+    heading = '<tcTxStyle><schemeClr val="lt1"/></tcTxStyle>'
     regions = [
         region("wholeTbl", 20, '<tcTxStyle><schemeClr val="dk1"/></tcTxStyle>'),
         *(region(name, 40) for name in ("band1H", "band1V")),

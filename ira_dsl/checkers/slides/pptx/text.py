@@ -8,7 +8,15 @@ from lxml import etree
 
 from ira_dsl.checkers.office.fonts import FontName
 from ira_dsl.checkers.office.package import Element
-from ira_dsl.checkers.office.runs import Paragraph, ParagraphFormat, Span, TextFormat
+from ira_dsl.checkers.office.runs import (
+    Lines,
+    Link,
+    Paragraph,
+    ParagraphFormat,
+    Span,
+    TextFormat,
+    plain_bullet,
+)
 from ira_dsl.checkers.office.theme import fraction
 from ira_dsl.checkers.slides.pptx.elements import child, children, is_on, local, points, reference, whole
 from ira_dsl.checkers.slides.pptx.paint import Palette
@@ -18,7 +26,7 @@ from ira_dsl.checkers.values import Length
 Settings: TypeAlias = dict[str, Any]
 """Some fields of a format, by name."""
 
-_ALIGNMENTS = {"l": "left", "ctr": "center", "r": "right"}
+_ALIGNMENTS = {"ctr": "center", "r": "right", "just": "justify"}
 _CAPS = {"all": "upper", "small": "small"}
 _INDENTS = {"marL": "indent", "marR": "right_indent", "indent": "first_line"}
 _SPACES = {"spcBef": "space_before", "spcAft": "space_after"}
@@ -26,6 +34,7 @@ _NUMERALS = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
 _PUNCTUATION = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}."}
 _TIME_FIELDS = {f"datetime{number}" for number in range(10, 14)}
 _DEEPEST_LEVEL = 8
+_SYMBOL_BLOCK = 0xF000
 
 
 def font_settings(holder: Element | None, palette: Palette) -> Settings:
@@ -68,7 +77,7 @@ def _spacing(element: Element) -> tuple[float | None, Length | None]:
     exact, share = child(element, "spcPts"), child(element, "spcPct")
     if exact is not None:
         return None, Length(whole(exact.get("val")) / 100)
-    return 1 if share is None else round(fraction(share.get("val")), 2), None
+    return 1 if share is None else Lines(round(fraction(share.get("val")), 2)), None
 
 
 def _number_pattern(scheme: str) -> str:
@@ -83,17 +92,30 @@ def _paragraph_settings(element: Element | None) -> Settings:
         field: points(text) for name, field in _INDENTS.items() if (text := element.get(name))
     }
     if alignment := element.get("algn"):
-        settings["alignment"] = _ALIGNMENTS.get(alignment, "justify")
+        settings["alignment"] = _ALIGNMENTS.get(alignment, "left")
     for name, found in children(element).items():
         if name == "lnSpc":
             settings["line_spacing"], settings["line_height"] = _spacing(found)
         elif name in _SPACES:
             settings[_SPACES[name]] = _spacing(found)
+        elif name == "buFont":
+            settings["bullet_font"] = found.get("typeface", "")
         elif name == "buAutoNum":
             settings |= {"bullet": _number_pattern(found.get("type", "")), "numbered": True}
         elif name in ("buNone", "buChar", "buBlip"):
             settings |= {"bullet": None if name == "buNone" else found.get("char", "•"), "numbered": False}
     return settings
+
+
+def _paragraph_format(settings: Settings, font_size: float) -> ParagraphFormat:
+    for name in settings.keys() & _SPACES.values():
+        lines, exact = settings[name]
+        settings[name] = Length(lines * font_size) if exact is None else exact
+    font, bullet = settings.pop("bullet_font", ""), settings.get("bullet")
+    if bullet and len(bullet) == 1 and not settings["numbered"]:
+        symbolic = font.startswith(("Wingdings", "Webdings", "Symbol")) and ord(bullet) < 256
+        settings["bullet"] = plain_bullet(chr(_SYMBOL_BLOCK + ord(bullet)) if symbolic else bullet)
+    return ParagraphFormat(**settings)
 
 
 def _spelling(element: Element | None) -> bytes:
@@ -148,14 +170,14 @@ class TextStyle:
         part.files.budget.spend(len(element) // 2)
         properties = element[0] if len(element) and local(element[0].tag) == "pPr" else None
         level = 0 if properties is None else min(max(whole(properties.get("lvl")), 0), _DEEPEST_LEVEL)
-        spans = list(self._spans(element, level, part, number))
-        key = (_spelling(properties), spans[0][1].size if spans else 0)
+        spelling, style = _spelling(properties), self
+        if b"defRPr" in spelling:  # PowerPoint passes over it, but Impress applies it.
+            style = self.derive(None, _run_settings(child(properties, "defRPr"), self._palette))
+        spans = list(style._spans(element, level, part, number))
+        key = (spelling, max([format.size for _, format in spans], default=0))
         if key not in self._paragraph_formats:
             settings = self._level(level)[0] | _paragraph_settings(properties)
-            for name in settings.keys() & _SPACES.values():
-                lines, exact = settings[name]
-                settings[name] = Length(lines * key[1]) if exact is None else exact
-            self._paragraph_formats[key] = ParagraphFormat(level=level, **settings)
+            self._paragraph_formats[key] = _paragraph_format(settings | {"level": level}, key[1])
         return Paragraph(spans, self._paragraph_formats[key])
 
     def _spans(self, paragraph: Element, level: int, part: Part, number: int) -> Iterator[Span]:
@@ -185,4 +207,4 @@ class TextStyle:
         own_color = next(link.iter("{*}hlinkClr"), None) is not None
         color = format.color if own_color else self._palette.named_color("hlink") or format.color
         target = part.target(reference(link, "id")) or link.get("action")
-        return replace(format, link=target, color=color, underline=True) if target else format
+        return replace(format, link=Link(target), color=color, underline=True) if target else format

@@ -8,6 +8,7 @@ from typing import Any
 
 from ira_dsl.checkers.office.fonts import font_key
 from ira_dsl.checkers.spreadsheets.book import Plain
+from ira_dsl.checkers.spreadsheets.comparison.selectors import STYLE_PROPERTIES
 from ira_dsl.checkers.spreadsheets.grid import NOT_CALCULATED, RichText, Stored, Style
 from ira_dsl.checkers.spreadsheets.numbers.codes import parse_code
 from ira_dsl.checkers.spreadsheets.numbers.shown import shown_color, shown_text
@@ -16,6 +17,7 @@ from ira_dsl.outcomes import Unknown
 
 # All that can be seen of an empty cell.
 BLANK_FIELDS = ("fill", "borders")
+_DATE_PARTS = ("date", "minute", "elapsed")
 _RUN_FIELDS = ("font", "size", "bold", "italic", "underline", "strike", "color")
 
 Change = tuple[str, Any, Any]
@@ -74,15 +76,30 @@ def _key(field: str, value: Any) -> Any:
 
 @lru_cache(maxsize=4096)
 def _style_changes(old: Style, new: Style) -> tuple[Change, ...]:
-    return tuple(
-        (field, before, after)
-        for field, before, after in zip(Style._fields, old, new, strict=True)
-        if (
-            parse_code(before) != parse_code(after)
-            if field == "number_format"
-            else _key(field, before) != _key(field, after)
-        )
+    changes = ((field, getattr(old, field), getattr(new, field)) for field in STYLE_PROPERTIES)
+    return tuple(change for change in changes if not _is_same(*change, regional=old.regional))
+
+
+def _is_same(field: str, old: Any, new: Any, *, regional: bool) -> bool:
+    if field == "number_format":
+        return parse_code(old) == parse_code(new) or (regional and _any_region(old) == _any_region(new))
+    # LibreOffice swaps an East Asian font that it lacks for one that it has.
+    return _key(field, old) == _key(field, new) or (
+        field == "font" and not old.isascii() and not new.isascii()
     )
+
+
+def _any_region(code: str) -> object:
+    """Reduce a format to what it shows, whatever the order of a date's parts or the currency."""
+    section = parse_code(code)[0]
+    if not section.is_temporal:
+        return [token for token in section.tokens if token.kind != "literal"]
+    parts = {
+        (kind, text[0], text[0] in "md" and len(text) > 2)
+        for kind, text in section.tokens
+        if kind in _DATE_PARTS
+    }
+    return parts, ("literal", "-") in section.tokens
 
 
 def _by_run(stored: Stored, style: Style, field: str) -> Any:

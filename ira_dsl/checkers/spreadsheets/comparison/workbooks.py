@@ -99,9 +99,9 @@ def _matched(old: Workbook, new: Workbook) -> Iterator[tuple[Sheet, Sheet]]:
                 yield sheet, new.sheets[best]
 
 
-def _sample(sheet: Sheet) -> set[tuple[int, int, str]]:
+def _sample(sheet: Sheet) -> set[tuple[int, int, str, bool]]:
     cells = (
-        (row.first, column, str(value))
+        (row.first, column, str(value), row.hidden)
         for row in sheet.stored.grid.rows()
         for column, value in enumerate(row.values)
         if value is not None

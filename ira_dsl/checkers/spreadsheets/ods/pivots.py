@@ -6,12 +6,6 @@ from ira_dsl.checkers.spreadsheets.model import StoredMeasure, StoredPivot
 from ira_dsl.checkers.spreadsheets.ods.notation import areas_in, references
 
 _FUNCTIONS = {"auto": "sum", "countnums": "count numbers", "stdev": "stddev", "stdevp": "stddevp"}
-_SHOW_AS = {
-    "none": "value",
-    "total-percentage": "percent of total",
-    "row-percentage": "percent of row",
-    "column-percentage": "percent of column",
-}
 
 
 def read_pivot(table: Element) -> tuple[str | None, StoredPivot]:
@@ -23,10 +17,7 @@ def read_pivot(table: Element) -> tuple[str | None, StoredPivot]:
         field = attributes(element)
         name, function = field.get("source-field-name", ""), field.get("function", "sum")
         if field.get("orientation") == "data":
-            shown = attributes(element.find(f"{TABLE}data-pilot-field-reference")).get("type", "none")
-            measures.append(
-                StoredMeasure(name, _FUNCTIONS.get(function, function), _SHOW_AS.get(shown, "other"))
-            )
+            measures.append(StoredMeasure(name, _FUNCTIONS.get(function, function)))
         elif field.get("is-data-layout-field") != "true":
             fields.setdefault(field.get("orientation", ""), []).append(name)
     sheet, area = areas_in(own.get("target-range-address"))[0]

@@ -5,12 +5,6 @@ from ira_dsl.checkers.spreadsheets.model import StoredMeasure, StoredPivot
 from ira_dsl.checkers.spreadsheets.references import parse_area, qualified
 
 _FUNCTIONS = {"countNums": "count numbers"}
-_SHOW_AS = {
-    "normal": "value",
-    "percentOfTotal": "percent of total",
-    "percentOfRow": "percent of row",
-    "percentOfCol": "percent of column",
-}
 
 
 def read_pivot(package: Package, part: str) -> StoredPivot:
@@ -26,7 +20,6 @@ def read_pivot(package: Package, part: str) -> StoredPivot:
         StoredMeasure(
             names[int(field.get("fld", ""))],
             _FUNCTIONS.get(function := field.get("subtotal", "sum"), function.lower()),
-            _SHOW_AS.get(field.get("showDataAs", "normal"), "other"),
         )
         for field in table.iterfind("{*}dataFields/{*}dataField")
     )

@@ -49,6 +49,7 @@ _BUILT_IN = {
     48: "##0.0E+0",
     49: "@",
 }
+_REGIONAL = _BUILT_IN.keys() - {1, 2, 3, 4, 9, 10, 11, 12, 13, 48, 49}
 _SWITCHES = {"b": "bold", "i": "italic", "strike": "strike"}
 _ALIGNS = {"centerContinuous": "center", "distributed": "justify"}
 _VALIGNS = {"center": "middle", "distributed": "justify"}
@@ -71,6 +72,7 @@ class Styles(dict[str | None, Style]):
         self._codes = _BUILT_IN | {
             int(each.get("numFmtId", "")): each.get("formatCode", "") for each in listed
         }
+        self._regional = _REGIONAL - {int(each.get("numFmtId", "")) for each in listed}
 
     def __missing__(self, index: str | None) -> Style:
         formats = self._table("cellXfs")
@@ -146,7 +148,7 @@ class Styles(dict[str | None, Style]):
 
     def _resolve(self, xf: Element) -> Style:
         fields: dict[str, Any] = {"number_format": self._codes.get(int(xf.get("numFmtId", 0))) or "General"}
-        fields["size"] = _UNSTATED_SIZE
+        fields |= {"size": _UNSTATED_SIZE, "regional": int(xf.get("numFmtId", 0)) in self._regional}
         for kind, read in (("font", self.font), ("fill", self._fill), ("border", _borders)):
             table, index = self._table(f"{kind}s"), int(xf.get(f"{kind}Id", 0))
             if index < len(table):

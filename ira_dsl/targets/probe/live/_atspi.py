@@ -115,7 +115,9 @@ class Walk:
 
     def _adopt(self, parent: Node, children: List[List[str]]) -> List[Node]:
         for bus_name, path in children:
-            if path != _NULL and (bus_name, path) not in self._seen:
+            if path == _NULL:
+                self.gaps.add("silent")
+            elif (bus_name, path) not in self._seen:
                 self._seen.add((bus_name, path))
                 child = Node((bus_name, path))
                 child.parent_role = parent.facts.get("role", 0)

@@ -13,7 +13,7 @@ Point = Tuple[int, int]
 
 _PAUSE = 0.005
 _TIME_TO_SEE_A_NEW_KEY = 0.1
-_DRAG_STEPS = 10
+_DRAG_STEPS, _DRAG_PAUSE = 10, 0.05
 _CURRENT_SCREEN = -1
 _UNICODE_KEYSYMS = 0x1000000
 _KEY_NAMES = {
@@ -73,6 +73,7 @@ class Mouse(_Device):
             for step in range(1, _DRAG_STEPS + 1):
                 x, y = (here + (there - here) * step // _DRAG_STEPS for here, there in zip(start, end))
                 self.move((x, y))
+                time.sleep(_DRAG_PAUSE)
 
 
 class Keyboard(_Device):
@@ -133,6 +134,7 @@ class Keyboard(_Device):
             )
         self._map(self._spare[0], keysym)
         try:
+            time.sleep(_TIME_TO_SEE_A_NEW_KEY)
             yield self._spare[0]
         finally:
             time.sleep(_TIME_TO_SEE_A_NEW_KEY)

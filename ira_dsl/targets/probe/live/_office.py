@@ -18,7 +18,9 @@ _WORKING_TIME = 14
 
 
 def _busy() -> Refusal:
-    return Refusal("target", "LibreOffice is busy and did not answer; judge again when it is idle")
+    return Refusal(
+        "target", "LibreOffice is busy, or is asking how to open a file; judge again when it is idle"
+    )
 
 
 def look_up(path: str, copy: bool) -> Reply:

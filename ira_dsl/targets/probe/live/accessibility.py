@@ -56,9 +56,9 @@ def _applications(bus: Bus, registered: List[List[str]], windows: List[Window]) 
         room = walk.room
         own = _windows_of(pid, frames, windows)
         frames = [frame for frame in frames if not _is_off_screen(frame, own)]
-        if "busy" in walk.gaps or any(frame.children for frame in frames):
+        if walk.gaps or any(frame.children for frame in frames):
             unexplained = [window for window in unexplained if window not in own]
-        if frames or own:
+        if frames or any(window.on_screen for window in own):
             elements = [facts for frame in frames for facts in frame.showing()]
             applications.append(_application(walk.name, pid, own, elements, sorted(walk.gaps)))
     return applications + [_application("", each.pid, [each], [], ["silent"]) for each in unexplained]
@@ -81,7 +81,8 @@ def _application(
     name: str, pid: Optional[int], windows: List[Window], elements: List[Dict[str, Any]], gaps: List[str]
 ) -> Dict[str, Any]:
     program = _proc.read(pid, "comm").strip() if pid else ""
-    names = [name, *(each for window in windows for each in reversed(window.classes)), program]
+    # Chromium puts its profile's path in brackets after one of its classes.
+    names = [name, *(each.partition(" (")[0] for window in windows for each in window.classes[::-1]), program]
     return {
         "names": list(dict.fromkeys(filter(None, names))) or ["unnamed"],
         "elements": elements,
