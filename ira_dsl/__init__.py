@@ -10,6 +10,7 @@ from ira_dsl.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from ira_dsl.api.linting import lint as lint
+    from ira_dsl.api.promotion import promote as promote
     from ira_dsl.api.proposals import Proposal as Proposal
     from ira_dsl.api.proposals import judge as judge
     from ira_dsl.api.proposals import propose as propose
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "api.linting": ("lint",),
+    "api.promotion": ("promote",),
     "api.proposals": ("Proposal", "judge", "propose"),
     "api.recordings": ("capture", "replay", "snapshot"),
     "api.rules": ("Rules", "load", "loads"),

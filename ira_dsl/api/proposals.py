@@ -80,12 +80,12 @@ def propose(
 
 
 def _cached_rules(client: Client, briefing: Briefing) -> Rules:
-    text = cached_proposal(
+    path, text = cached_proposal(
         [client.model, *briefing.evidence()],
         lambda: Proposer(client, briefing).propose()[0].program.source.text,
         lambda text: not rulefile.compiled(text).fatal,
     )
-    return loads(text, name=rulefile.NAME)
+    return loads(text, name=str(path))
 
 
 def judge(

@@ -26,12 +26,12 @@ def _stored(path: Path, is_usable: Callable[[str], bool]) -> str | None:
 
 def cached_proposal(
     identity: Sequence[str], propose: Callable[[], str], is_usable: Callable[[str], bool]
-) -> str:
-    """A cache that cannot be written costs tokens, and nothing else."""
+) -> tuple[Path, str]:
+    """Return the proposal's file and text. A cache that cannot be written costs tokens, and nothing else."""
     key = hashlib.sha256(json.dumps([LANGUAGE_VERSION, *identity]).encode()).hexdigest()[:32]
     path = proposal_folder() / f"{key}.ira"
     if text := _stored(path, is_usable):
-        return text
+        return path, text
     from filelock import FileLock
 
     with ExitStack() as held:
@@ -39,8 +39,8 @@ def cached_proposal(
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             held.enter_context(FileLock(path.with_suffix(".lock"), mode=0o600))
         if text := _stored(path, is_usable):
-            return text
+            return path, text
         text = propose()
         with suppress(OSError):
             write_text(path, text, private=True)
-        return text
+        return path, text

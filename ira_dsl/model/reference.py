@@ -17,12 +17,14 @@ _UNLIKE_PYTHON = (
 # Their records are listed with whatever leads to them. Those of other topics are only named.
 _SHARED_TOPICS = ("office", "apps", "desktop")
 
+ALWAYS_SHOWN = ("core", "files")
+
 _libraries = cache(standard_library)
 
 
 def topic_names() -> list[str]:
     """The topics of built-ins, and the standard libraries."""
-    return [*(topic for topic in TOPICS if topic not in ("core", "files")), *_libraries()]
+    return [*(topic for topic in TOPICS if topic not in ALWAYS_SHOWN), *_libraries()]
 
 
 def _entries(topic: str) -> list[Entry]:
@@ -78,7 +80,7 @@ def topics_text(topics: Sequence[str], *, already: Iterable[str] = ()) -> str:
 
 def language_text() -> str:
     """What every task needs. It is the same for all, so that providers can cache it."""
-    return f"{prompt_text('language.md')}\n{topics_text(['core', 'files'])}"
+    return f"{prompt_text('language.md')}\n{topics_text(ALWAYS_SHOWN)}"
 
 
 def index_text(already: Sequence[str]) -> str:

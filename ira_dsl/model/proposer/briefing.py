@@ -53,7 +53,7 @@ class Briefing:
             self._final
         )
         sections = [
-            reference.topics_text(self._topics, already=["core", "files"]),
+            reference.topics_text(self._topics, already=reference.ALWAYS_SHOWN),
             reference.index_text(self._topics),
             applications.catalogues_text(self._topics, self.instruction),
             self._initial_state,
@@ -84,7 +84,7 @@ class Briefing:
         if word == "topic":
             wanted = [each for each in reference.topic_names() if each in rest.replace(",", " ").split()]
             new = [each for each in wanted if each not in self._topics]
-            text = reference.topics_text(new, already=["core", "files", *self._topics])
+            text = reference.topics_text(new, already=[*reference.ALWAYS_SHOWN, *self._topics])
             self._topics += new
             return (
                 f"{text}\n{applications.catalogues_text(new, self.instruction)}"
