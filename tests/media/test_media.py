@@ -76,6 +76,12 @@ def test_a_truncated_file_fails(target, tmp_path, name):
     assert verdict.startswith("fail")
 
 
+def test_a_tag_in_an_old_encoding_does_not_hide_the_sound(target, tmp_path):
+    data = bytes_of(target, "a.wav").replace("Café".encode(), b"Caf\xe9\0")
+    condition = 'media("a.wav").tags["title"] == "Caf\ufffd" and media("a.wav").duration == 4'
+    assert verdict_on(condition, tmp_path, {"a.wav": data}).startswith("pass")
+
+
 def test_renaming_is_not_converting(target, tmp_path):
     verdict = verdict_on('media("a.mp3").duration > 0', tmp_path, {"a.mp3": bytes_of(target, "a.m4a")})
     assert verdict == "fail: /home/user/a.mp3 is named .mp3, but its bytes are mp4"

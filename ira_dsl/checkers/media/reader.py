@@ -37,7 +37,7 @@ def opened(source: Source) -> Iterator[Any]:
 
     try:
         # A stream with no name, so that the ending cannot sway the choice of format.
-        with av.open(io.BytesIO(source.data), "r", options=_OPTIONS, metadata_errors="replace") as container:
+        with av.open(io.BytesIO(source.data), "r", options=_OPTIONS) as container:
             yield container
     except MemoryError:
         raise
@@ -98,7 +98,13 @@ def summarize(source: Source) -> Summary:
         if stream["kind"] == "video":
             stream["width"], stream["height"] = read_frame(source, 0)[0]
             break
-    return Summary(real, round(duration, 3), {key.lower(): value for key, value in tags.items()}, described)
+    readable = {_legible(key).lower(): _legible(value) for key, value in tags.items()}
+    return Summary(real, round(duration, 3), readable, described)
+
+
+def _legible(tag: str) -> str:
+    """PyAV keeps bytes that are not UTF-8 as lone surrogates, which cannot be written out."""
+    return tag.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def _real_format(container: Any, data: bytes) -> str:
