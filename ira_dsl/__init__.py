@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any
 from ira_dsl.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from ira_dsl.api.diagnosis import doctor as doctor
+    from ira_dsl.api.evaluation import evaluate as evaluate
+    from ira_dsl.api.explaining import explain as explain
     from ira_dsl.api.linting import lint as lint
     from ira_dsl.api.promotion import promote as promote
     from ira_dsl.api.proposals import Proposal as Proposal
@@ -32,6 +35,9 @@ if TYPE_CHECKING:
     from ira_dsl.targets.base import Target as Target
 
 _EXPORTS = {
+    "api.diagnosis": ("doctor",),
+    "api.evaluation": ("evaluate",),
+    "api.explaining": ("explain",),
     "api.linting": ("lint",),
     "api.promotion": ("promote",),
     "api.proposals": ("Proposal", "judge", "propose"),

@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from ira_dsl.api.targets import PathName, TargetLike, opened, opened_if_given
+from ira_dsl.api.targets import PathName, TargetLike, given_or_recorded, opened, opened_if_given
 from ira_dsl.compiler.diagnostics import Diagnostic, RuleFileError
 from ira_dsl.compiler.modules import Libraries, Module, make_source, read_source
 from ira_dsl.compiler.program import Program
 from ira_dsl.engine.conditions import compiled_conditions_pass
+from ira_dsl.engine.housekeeping import TRACES
 from ira_dsl.engine.inspection import Inspection
 from ira_dsl.engine.judging import Ledger, Verifier, reach_verdict
 from ira_dsl.engine.result import Result
@@ -19,7 +20,6 @@ from ira_dsl.engine.trace import fresh_trace_path, write_trace
 from ira_dsl.grammar.statements import split_statements
 from ira_dsl.grammar.syntax import Source
 from ira_dsl.outcomes import UsageError
-from ira_dsl.targets.recording import Recording
 
 Unsaved = Literal["disk", "memory"]
 
@@ -84,8 +84,7 @@ class Rules:
             raise UsageError(f"unsaved must be disk or memory, not {unsaved!r}")
         verifier = verifier or self._agent(named_model(model), allow_gui, ledger)
         with opened(target) as final, opened_if_given(before) as initial:
-            if isinstance(final, Recording):
-                initial, answer = initial or final.initial, final.answer if answer is None else answer
+            initial, answer = given_or_recorded(final, initial, answer)
             while True:
                 inspection = Inspection(final, initial, answer=answer, from_memory=unsaved == "memory")
                 if time.perf_counter() - started >= wait or compiled_conditions_pass(
@@ -102,6 +101,8 @@ class Rules:
             except OSError as error:
                 result.trace = None
                 result.notes.append(f"the trace {path} could not be written: {error.strerror or error}")
+            if trace is True:
+                TRACES.note_written(path)
         return result
 
     def _agent(self, model: str | None, allow_gui: bool, ledger: Ledger) -> Verifier | None:
@@ -166,13 +167,14 @@ def rule_files(paths: Sequence[Path], *, with_libraries: bool = False) -> list[P
     return list(dict.fromkeys(files))
 
 
+def overrides_for(path: Path, variables: Mapping[str, str]) -> dict[str, str]:
+    """Return those of `variables` for which the file has a let."""
+    lets = Module(read_source(path), Libraries()).names("let") if variables else []
+    return {name: value for name, value in variables.items() if name in lets}
+
+
 def load_all(paths: Sequence[Path], *, variables: Mapping[str, str], **options: Any) -> dict[str, Rules]:
     """Load files and folders. A variable overrides the let in each file that has it, and must be in one."""
-    files = rule_files(paths)
-    lets = {path: Module(read_source(path), Libraries()).names("let") if variables else [] for path in files}
-    unmatched = variables.keys() - {name for names in lets.values() for name in names}
-    own = {
-        path: {name: variables[name] for name in variables if name in {*lets[path], *unmatched}}
-        for path in files
-    }
-    return {str(path): load(path, variables=own[path], **options) for path in files}
+    own = {path: overrides_for(path, variables) for path in rule_files(paths)}
+    unmatched = {name: variables[name] for name in variables.keys() - set().union(*own.values())}
+    return {str(path): load(path, variables=own[path] | unmatched, **options) for path in own}

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from ira_dsl.targets.address import open_target
 from ira_dsl.targets.base import Target
+from ira_dsl.targets.recording import Recording
 
 PathName: TypeAlias = str | os.PathLike[str]
 TargetLike: TypeAlias = Target | PathName
@@ -31,6 +32,15 @@ def opened_if_given(target: TargetLike | None) -> Iterator[Target | None]:
     else:
         with opened(target) as each:
             yield each
+
+
+def given_or_recorded(
+    final: Target, initial: Target | None, answer: str | None
+) -> tuple[Target | None, str | None]:
+    """A trace brings its own initial state and answer, unless others are given."""
+    if not isinstance(final, Recording):
+        return initial, answer
+    return initial or final.initial, final.answer if answer is None else answer
 
 
 @contextmanager

@@ -21,8 +21,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = getattr(import_module(f"ira_dsl.cli.commands.{cmd_name}"), cmd_name)
-        return command
+        declared = vars(import_module(f"ira_dsl.cli.commands.{cmd_name}")).values()
+        return next(each for each in declared if isinstance(each, click.Command))
 
     def invoke(self, ctx: click.Context) -> Any:
         """Exit code 1 means that the task failed, so nothing else may end with it."""
@@ -45,12 +45,16 @@ class _Commands(click.Group):
     cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
 )
 @click.version_option(__version__, prog_name="ira-dsl")
-def cli() -> None:
+@click.pass_context
+def cli(context: click.Context) -> None:
     """Judge whether a GUI agent really finished a desktop task.
 
     \b
     Exit codes: 0 success, 1 partial or failure, 2 wrong usage, 3 undecided.
     """
+    from ira_dsl.api.project import project_settings
+
+    context.default_map = {str(context.invoked_subcommand): project_settings(Path.cwd())}
 
 
 def main() -> None:

@@ -16,6 +16,9 @@ Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 Settings = dict[str, Any]
 
+# It checks nothing, and lets a shell complete the names of files.
+PATH = click.Path(readable=False)
+
 
 def grouped(name: str, **options: Decorator) -> Decorator:
     """Add `options` to a command, and pass their values to it together, as a dictionary called `name`."""
@@ -58,14 +61,23 @@ def format_option(*formats: str) -> Decorator:
 target_option = click.option(
     "--target",
     default="local",
+    type=PATH,
     metavar="T",
     help="local (the default), ssh://[user@]host[:port], osworld://host:port, a folder, or a recording.",
 )
-before_option = click.option("--before", metavar="T", help="The initial state, given like a target.")
+before_option = click.option(
+    "--before", type=PATH, metavar="T", help="The initial state, given like a target."
+)
 model_option = click.option("--model", metavar="NAME", help="The model to use. Default: IRA_MODEL, or none.")
 screenshot_option = click.option(
-    "--screenshot", "screenshots", multiple=True, metavar="PNG", help="The initial screen. May be repeated."
+    "--screenshot",
+    "screenshots",
+    type=PATH,
+    multiple=True,
+    metavar="PNG",
+    help="The initial screen. May be repeated.",
 )
+answer_option = click.option("--answer", metavar="TEXT", help="The judged agent's last message.")
 unsaved_option = click.option(
     "--unsaved",
     type=click.Choice(get_args(Unsaved)),
@@ -75,6 +87,7 @@ unsaved_option = click.option(
 library_option = click.option(
     "--library",
     "libraries",
+    type=PATH,
     multiple=True,
     metavar="DIR",
     help="A folder of rule libraries. May be repeated.",
@@ -83,8 +96,8 @@ library_option = click.option(
 connection_options = grouped(
     "connection",
     home=click.option("--home", metavar="PATH", help="Where ~ is on the target."),
-    identity=click.option("--identity", metavar="FILE", help="The private key for SSH."),
-    known_hosts=click.option("--known-hosts", metavar="FILE", help="Known SSH host keys."),
+    identity=click.option("--identity", type=PATH, metavar="FILE", help="The private key for SSH."),
+    known_hosts=click.option("--known-hosts", type=PATH, metavar="FILE", help="Known SSH host keys."),
     host_key=click.option("--host-key", metavar="SHA256:...", help="Accept only this SSH host key."),
     accept_new_host_key=click.option(
         "--accept-new-host-key", is_flag=True, help="Accept an SSH host key that is not yet known."
@@ -129,7 +142,7 @@ scoring_options = grouped(
 
 judging_options = grouped(
     "judging",
-    answer=click.option("--answer", metavar="TEXT", help="The judged agent's last message."),
+    answer=answer_option,
     unsaved=unsaved_option,
     wait=click.option(
         "--wait",
@@ -146,7 +159,9 @@ judging_options = grouped(
 def trace_options(command: Command) -> Command:
     """Passes `trace` as the API takes it."""
 
-    @click.option("--trace", metavar="FILE", help="Where to write the trace. Default: under XDG_STATE_HOME.")
+    @click.option(
+        "--trace", type=PATH, metavar="FILE", help="Where to write the trace. Default: under XDG_STATE_HOME."
+    )
     @click.option("--no-trace", is_flag=True, help="Write no trace.")
     @wraps(command)
     def call(trace: str | None, no_trace: bool, **given: Any) -> Any:
@@ -157,8 +172,10 @@ def trace_options(command: Command) -> Command:
 
 known_states_options = grouped(
     "known",
-    right=click.option("--right", multiple=True, metavar="T", help="A final state that must succeed."),
-    wrong=click.option("--wrong", multiple=True, metavar="T", help="A final state that must not."),
+    right=click.option(
+        "--right", type=PATH, multiple=True, metavar="T", help="A final state that must succeed."
+    ),
+    wrong=click.option("--wrong", type=PATH, multiple=True, metavar="T", help="A final state that must not."),
 )
 
 

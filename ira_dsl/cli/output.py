@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 import click
 
-from ira_dsl.checkers.display import printable
+from ira_dsl.checkers.display import as_text, printable
 from ira_dsl.compiler.diagnostics import Diagnostic, RuleFileError
 from ira_dsl.engine.result import Result
 from ira_dsl.outcomes import NoValue, UsageError
@@ -20,7 +20,7 @@ def say(text: str, *, err: bool = False) -> None:
 
 
 def say_json(value: Any) -> None:
-    click.echo(json.dumps(value))
+    click.echo(json.dumps(value, default=as_text))
 
 
 def say_diagnostics(diagnostics: Iterable[Diagnostic], *, err: bool = True) -> None:

@@ -41,24 +41,28 @@ def _declared_on(kind: str) -> dict[str, Builtin]:
     return {name: declared for (prefix, dot, name), declared in split if dot and prefix in prefixes}
 
 
+def member_names(type: Type) -> list[str]:
+    if type.record:
+        return list(members_of(type.record.cls))
+    return list(type.labels if type.kind == "struct" else _declared_on(type.kind))
+
+
 def access(owner: Term, name: Name) -> Access:
-    type, known = owner.type, list[str]()
+    type = owner.type
     if type.record:
         members = members_of(type.record.cls)
         if member := members.get(name.name):
             function = _method_caller(name.name) if member.is_method else attrgetter(name.name)
             return Access(present(owner), function, member.signature, member.is_method, {})
-        known += members
     elif type.kind == "struct":
         if field := type.fields().get(name.name):
             return Access(present(owner), itemgetter(name.name), Signature((), field), False, {})
-        known += type.labels
     elif declared := _declared_on(type.kind).get(name.name):
         signature, bound = signature_of(declared.function), dict[str, Type]()
         owner = converted(owner, signature.parameters[0].type, f"the owner of `{name.name}`", bound)
         signature = signature._replace(parameters=signature.parameters[1:])
         return Access(owner, declared.function, signature, not declared.field, bound)
-    raise _no_such_member(type, name, known or list(_declared_on(type.kind)))
+    raise _no_such_member(type, name, member_names(type))
 
 
 def _no_such_member(type: Type, name: Name, known: list[str]) -> Mistake:

@@ -7,12 +7,9 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from ira_dsl.storage import cache_folder, write_text
+from ira_dsl.engine.housekeeping import PROPOSALS
+from ira_dsl.storage import write_text
 from ira_dsl.version import LANGUAGE_VERSION
-
-
-def proposal_folder() -> Path:
-    return cache_folder() / "proposals"
 
 
 def _stored(path: Path, is_usable: Callable[[str], bool]) -> str | None:
@@ -29,7 +26,7 @@ def cached_proposal(
 ) -> tuple[Path, str]:
     """Return the proposal's file and text. A cache that cannot be written costs tokens, and nothing else."""
     key = hashlib.sha256(json.dumps([LANGUAGE_VERSION, *identity]).encode()).hexdigest()[:32]
-    path = proposal_folder() / f"{key}.ira"
+    path = PROPOSALS.folder() / f"{key}.ira"
     if text := _stored(path, is_usable):
         return path, text
     from filelock import FileLock
@@ -43,4 +40,5 @@ def cached_proposal(
         text = propose()
         with suppress(OSError):
             write_text(path, text, private=True)
+            PROPOSALS.note_written(path)
         return path, text

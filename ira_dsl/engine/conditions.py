@@ -93,6 +93,11 @@ def _reason_for_failure(term: Term, outcome: Any, run: Run) -> str:
     return reason
 
 
+def why_false(term: Term, inspection: Inspection) -> str:
+    """Say what an expression that is False found, and what it expected."""
+    return inspection.resolve(lambda: _reason_for_failure(term, False, Run(inspection.state)))
+
+
 def _settle(term: Term, blank: CheckResult, run: Run) -> CheckResult:
     """Raises `Pending` while evidence is missing."""
     outcome = _outcome(term, run)

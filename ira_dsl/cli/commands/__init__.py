@@ -1,1 +1,1 @@
-"""One module for each subcommand, holding a click command of the same name."""
+"""One module for each subcommand, named after it, and holding that click command alone."""

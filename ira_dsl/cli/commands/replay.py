@@ -7,8 +7,14 @@ from ira_dsl.cli.output import finish_with, say_diagnostics
 
 
 @click.command()
-@click.argument("trace")
-@click.option("--rules", "rule_file", metavar="FILE", help="Judge the recorded evidence with other rules.")
+@click.argument("trace", type=options.PATH)
+@click.option(
+    "--rules",
+    "rule_file",
+    type=options.PATH,
+    metavar="FILE",
+    help="Judge the recorded evidence with other rules.",
+)
 @options.format_option("text", "json", "junit")
 @options.loading_options
 def replay(trace: str, rule_file: str | None, format: str, loading: Settings) -> None:

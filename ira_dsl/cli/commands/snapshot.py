@@ -8,10 +8,10 @@ from ira_dsl.cli.output import say_diagnostics, say_notes
 
 
 @click.command()
-@click.argument("rule_file", required=False, metavar="[RULES]")
+@click.argument("rule_file", required=False, type=options.PATH, metavar="[RULES]")
 @options.target_option
 @click.option("--keep", multiple=True, metavar="GLOB", help="Also record these files and folders, whole.")
-@click.option("-o", "--output", required=True, metavar="FILE")
+@click.option("-o", "--output", required=True, type=options.PATH, metavar="FILE")
 @options.unsaved_option
 @options.loading_options
 @options.connection_options
