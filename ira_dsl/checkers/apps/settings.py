@@ -44,7 +44,7 @@ def existed(state: State, path: str) -> bool:
         return False
 
 
-@builtin('kept("~/settings.json") and kept("~/Letters/bob.txt")', internal=True)
+@builtin('kept("~/settings.json", ["editor"]) and kept("~/Letters/bob.txt")', internal=True)
 def kept(state: State, path: str, ignore: Sequence[str] = ()) -> Finding:
     """Like `unchanged`, but true of a file that did not exist at first, as it held nothing to lose."""
     state.want_file(path)

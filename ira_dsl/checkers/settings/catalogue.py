@@ -48,6 +48,8 @@ _GVARIANT_KINDS = {
 @record("setting", 'catalogue("vlc", "qt-continue")')
 @dataclass(frozen=True)
 class Setting:
+    """What the catalogue knows of one of an application's settings."""
+
     key: Annotated[
         str, Doc("Its name, as the application's library takes it.", 'setting.key == "qt-continue"')
     ]

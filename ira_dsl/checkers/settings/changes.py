@@ -36,6 +36,7 @@ class View:
         self._has_defaults = not _OVERLAY.fullmatch(content.path)
         patterns = _bookkeeping().get(content.name, {})
         self._is_ignored = _matcher(patterns.get("ignored", ()))
+        self.is_filled_in = _matcher(patterns.get("filled_in", ()))
         self._is_also_compared = _matcher(patterns.get("also", ()))
         self.values: dict[str, Any] = {}
         for count, (key, value) in enumerate(self.settings.entries(), 1):
@@ -74,6 +75,8 @@ def differences(old: Content, new: Content, ignore: Sequence[Selector]) -> Itera
             continue
         before, after = was.effective(key), now.effective(key)
         if _same(before, after) or is_ignored(key) or not (was.is_chosen(key) or now.is_chosen(key)):
+            continue
+        if key not in was.values and now.is_filled_in(key):
             continue
         if _is_only_a_container(key, was, now) or _is_only_a_container(key, now, was):
             continue
@@ -150,7 +153,7 @@ def _stored_key(app: str | None, key: str) -> str:
 
 
 def _matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
-    split = [_unquoted(pattern).removesuffix("/").split("*") for pattern in patterns]
+    split = [_unquoted(pattern).rstrip("/.").split("*") for pattern in patterns]
     return lambda key: any(_covers(parts, _unquoted(key)) for parts in split)
 
 

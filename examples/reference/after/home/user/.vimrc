@@ -1,0 +1,1 @@
+set number tabstop=4

@@ -1,0 +1,17 @@
+user_pref("mail.accountmanager.accounts", "account1,account2");
+user_pref("mail.account.account1.server", "server1");
+user_pref("mail.account.account1.identities", "id1");
+user_pref("mail.account.account2.server", "server2");
+user_pref("mail.identity.id1.useremail", "ada@example.org");
+user_pref("mail.identity.id1.fullName", "Ada");
+user_pref("mail.identity.id1.htmlSigText", "Ada\nExample Ltd");
+user_pref("mail.server.server1.name", "ada@example.org");
+user_pref("mail.server.server1.type", "imap");
+user_pref("mail.server.server1.hostname", "imap.example.org");
+user_pref("mail.server.server1.directory-rel", "[ProfD]ImapMail");
+user_pref("mail.server.server2.name", "Local Folders");
+user_pref("mail.server.server2.type", "none");
+user_pref("mail.server.server2.hostname", "Local Folders");
+user_pref("mail.server.server2.directory-rel", "[ProfD]Mail");
+user_pref("mail.smtpservers", "smtp1");
+user_pref("mail.smtpserver.smtp1.hostname", "smtp.example.org");
