@@ -18,6 +18,7 @@ from ira_dsl.model.proposer import rulefile
 from ira_dsl.model.proposer.briefing import Briefing
 from ira_dsl.model.proposer.dialogue import Proposer
 from ira_dsl.outcomes import Unknown, UsageError
+from ira_dsl.targets.base import Target
 from ira_dsl.targets.recording import Recording
 
 INSTRUCTION_LENGTH = Limit("the length of an instruction", 50_000, "characters", "judge")
@@ -45,7 +46,7 @@ def _client(instruction: str, model: str | None) -> Client:
     return Client(name, Ledger())
 
 
-def _picture(picture: Picture) -> bytes:
+def read_picture(picture: Picture) -> bytes:
     name, data = "a screenshot", picture
     if not isinstance(data, bytes):
         try:
@@ -73,7 +74,7 @@ def propose(
 
     Raises `Unknown` if the model or the initial state cannot be reached.
     """
-    client, pictures = _client(instruction, model), list(map(_picture, screenshots))
+    client, pictures = _client(instruction, model), list(map(read_picture, screenshots))
     with opened_if_given(before) as initial, all_opened(right) as good, all_opened(wrong) as bad:
         draft, notes = Proposer(client, Briefing(instruction, initial, pictures), good, bad).propose()
     return Proposal(Rules(draft.program), draft.diagnostics, notes, client.ledger)
@@ -86,6 +87,21 @@ def _cached_rules(client: Client, briefing: Briefing) -> Rules:
         lambda text: not rulefile.compiled(text).fatal,
     )
     return loads(text, name=str(path))
+
+
+def proposed_rules(
+    instruction: str,
+    before: Target | None,
+    model: str | None,
+    ledger: Ledger,
+    screenshots: Sequence[Picture] = (),
+    final_screenshot: Picture | None = None,
+) -> Rules:
+    """The rules that `judge` would use. Raises `Unknown` if there are none to be had."""
+    client = _client(instruction, model)
+    client.ledger = ledger
+    last = None if final_screenshot is None else read_picture(final_screenshot)
+    return _cached_rules(client, Briefing(instruction, before, list(map(read_picture, screenshots)), last))
 
 
 def judge(
@@ -102,8 +118,8 @@ def judge(
 
     The rules never depend on the final state, unless `final_screenshot` is given.
     """
-    client, pictures = _client(instruction, model), list(map(_picture, screenshots))
-    last = None if final_screenshot is None else _picture(final_screenshot)
+    client, pictures = _client(instruction, model), list(map(read_picture, screenshots))
+    last = None if final_screenshot is None else read_picture(final_screenshot)
     with opened(target) as final, opened_if_given(before) as initial:
         initial = initial or (final.initial if isinstance(final, Recording) else None)
         try:
