@@ -10,10 +10,14 @@ from ira_dsl.checkers.state import Content
 _SUFFIXES = PPTX_SUFFIXES | ODP_SUFFIXES
 
 _PLACES = {
-    "slide N": ('By its initial number; also "slides 2-4" and "slide \'Title\'".', "slide 2"),
-    "slide N KIND": ("Its shapes of a kind, or its notes. Without a slide, on all.", "slide 2 title"),
-    "slide N shape M": ("From 1 in `shapes`; also \"shape 'some of its text'\".", "slide 2 shape 1"),
+    "slide N": ('By its initial number; also "slides 2-4,7" and "slide \'Title\'".', "slide 2"),
+    "slide N KIND": (
+        "Its shapes of a kind, `textboxes` or `notes`. Without a slide, on all.",
+        "slide 2 title",
+    ),
+    "slide N shape M": ("From 1; also \"shape 'some of its text'\".", "slide 2 shape 1"),
     "slide N KIND paragraph M": ("From 1; also after `shape M`.", "slide 2 title paragraph 1"),
+    "slide N table row R column C": ("From 1; either may be left out.", "slide 3 table row 1"),
 }
 _NAMED_FIELDS = (
     *("font", "bold", "italic", "underline", "strike", "color", "highlight", "subscript", "superscript"),
@@ -71,7 +75,7 @@ DECK = declare_format(
         claims=lambda content: content.suffix in _SUFFIXES,
         differences=_differences,
         outline=_outline,
-        places={form: Doc(text, _example(place)) for form, (text, place) in _PLACES.items()},
+        places={form: Doc(text, _example(place, "bold")) for form, (text, place) in _PLACES.items()},
         properties={name: Doc(text, _example(name, "bold")) for name, text in _PROPERTIES.items()},
         validate_place=_validate_place,
         suffixes=_SUFFIXES,

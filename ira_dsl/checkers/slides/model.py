@@ -1,22 +1,26 @@
 """Decks and their slides. A slide is read when a rule first looks at it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Annotated, Literal, NamedTuple, Protocol
+from typing import Annotated, Literal, NamedTuple, Protocol, TypeVar
 
 from ira_dsl.checkers.colors import Color
 from ira_dsl.checkers.declare import Doc, member, record
 from ira_dsl.checkers.display import show
 from ira_dsl.checkers.images import Image
+from ira_dsl.checkers.office.attachments import Attachment
 from ira_dsl.checkers.office.runs import Paragraph, Run, runs_of
 from ira_dsl.checkers.office.tables import Table
 from ira_dsl.checkers.office.theme import WHITE
 from ira_dsl.checkers.slides.effects import Animation, Transition
-from ira_dsl.checkers.slides.files import Attachment
+from ira_dsl.checkers.slides.files import Effort
+from ira_dsl.checkers.slides.roles import body_among, plain_words, title_among
 from ira_dsl.checkers.slides.shapes import FOOTERS, Fill, Shape, flattened
 from ira_dsl.checkers.state import Content
-from ira_dsl.checkers.values import Length
-from ira_dsl.outcomes import Absent
+from ira_dsl.checkers.values import Length, is_number
+from ira_dsl.outcomes import Absent, Unknown
+
+Item = TypeVar("Item")
 
 PAPER = Fill("solid", (WHITE,))
 
@@ -49,6 +53,7 @@ class StoredDeck(NamedTuple):
     width: float
     height: float
     slides: Sequence[SlideSource]
+    effort: Effort
 
 
 def named(shapes: list[Shape], owner: str) -> list[Shape]:
@@ -78,8 +83,9 @@ class Slide:
 
     number: Annotated[int, Doc("From 1, counting hidden slides.", "slide.number == 2")]
 
-    def __init__(self, source: SlideSource, number: int, content: Content) -> None:
-        self._source, self.number, self._content = source, number, content
+    def __init__(self, source: SlideSource, number: int, deck: "Deck") -> None:
+        self._source, self.number, self._deck = source, number, deck
+        self._timed = deck.effort.timed
 
     def __str__(self) -> str:
         return f"slide {self.number}"
@@ -98,27 +104,68 @@ class Slide:
 
     @cached_property
     def paint(self) -> Fill:
-        fill = self._source.background()
+        fill = self._timed(self._source.background)
         return PAPER if fill is None or fill.kind == "none" else fill
 
     @cached_property
     @member('[s.kind for s in slide.shapes] == ["title", "body"]')
     def shapes(self) -> list[Shape]:
         """Back to front, each group followed by its members. Empty placeholders count."""
-        return named(self._source.shapes(), str(self))
+        return named(self._timed(self._source.shapes), str(self))
 
     @cached_property
     @member("len(slide.master_shapes) == 0")
     def master_shapes(self) -> list[Shape]:
         """What its master and layout draw behind it."""
-        return self._source.master_shapes()
+        return self._timed(self._source.master_shapes)
+
+    @cached_property
+    @member('slide.textboxes[0].text == "Results"')
+    def textboxes(self) -> list[Shape]:
+        """Shapes with text, top to bottom: the title too, but no table or footer."""
+        found = [shape for shape in self.shapes if shape.written and shape.kind not in FOOTERS]
+        return sorted(found, key=lambda shape: (round(shape.top), shape.left) if shape.box else (0, 0))
+
+    @cached_property
+    def heading(self) -> Shape:
+        """The title, going by this version of the deck alone."""
+        return title_among(self.shapes, self.textboxes) or Shape("title", place=f"{self} title")
 
     @cached_property
     @member('slide.title.text == "Results"')
     def title(self) -> Shape:
-        """Its title placeholder; with none, a shape with no text and no place."""
-        titles = [shape for shape in self.shapes if shape.kind == "title"]
-        return max(titles, key=lambda shape: bool(shape.text), default=Shape("title", place=f"{self} title"))
+        """The placeholder, else the text that was largest at first, else an empty shape."""
+        if any(shape.kind == "title" for shape in self.shapes):
+            return self.heading
+        # The task may be to make this very text smaller, or another one larger.
+        earlier = self._deck.initial_slides.get(self.number)
+        if earlier is None or earlier.heading.kind == "title":
+            return self.heading
+        from ira_dsl.checkers.slides.comparison.matching import successor
+
+        return successor(earlier.heading, earlier, self) or Shape("title", place=f"{self} title")
+
+    @cached_property
+    @member('slide.body.text.startswith("Sales")')
+    def body(self) -> Shape:
+        """The body or subtitle with text, else the longest text but the title, else an empty shape."""
+        return body_among(self.shapes, self.textboxes, self.title) or Shape("body", place=f"{self} body")
+
+    @member('slide.shape("sales") == slide.shape(2)')
+    def shape(self, which: int | str) -> Shape:
+        """By its number from 1, or by words that only it has."""
+        if not isinstance(which, str):
+            return _numbered(self.shapes, which, self, "shape")
+        words = plain_words(which)
+        found = [shape for text, shape in self._wordings if text == words]
+        found = found or [shape for text, shape in self._wordings if words in text]
+        if len(found) != 1:
+            raise Absent(f"{self} has {len(found) or 'no'} shapes with the words {show(which)}")
+        return found[0]
+
+    @cached_property
+    def _wordings(self) -> list[tuple[str, Shape]]:
+        return [(plain_words(shape.text), shape) for shape in self.shapes if shape.text]
 
     @cached_property
     @member('"Sales" in slide.text')
@@ -162,13 +209,13 @@ class Slide:
     @member('slide.notes == "Thank the team."')
     def notes(self) -> str:
         """The speaker's notes, without white space around them."""
-        return self._source.notes().strip()
+        return self._timed(self._source.notes).strip()
 
     @cached_property
     @member("len(slide.comments) == 0")
     def comments(self) -> list[str]:
         """The text of reviewers' comments."""
-        return [text.strip() for text in self._source.comments()]
+        return [text.strip() for text in self._timed(self._source.comments)]
 
     @property
     @member('slide.background == "white"')
@@ -214,10 +261,10 @@ class Slide:
 
     @member('not image("~/photo.png").looks_like(slide.render())')
     def render(self) -> Image:
-        """Its picture, to compare with an export by `looks_like`. Slow."""
+        """A small picture of it, to compare with an export by `looks_like`. Slow."""
         from ira_dsl.checkers.slides.rendering import render
 
-        return render(self._content, self.number)
+        return render(self._deck.content, self.number)
 
 
 @record("deck", 'deck("~/talk.pptx")')
@@ -229,9 +276,10 @@ class Deck:
     height: Annotated[Length, Doc("Of its slides.", "deck.height == cm(19.05)")]
 
     def __init__(self, stored: StoredDeck, content: Content) -> None:
-        self.path = content.path
+        self.content, self.path, self.effort = content, content.path, stored.effort
+        self.read_initial: Callable[[], Deck] | None = None
         self.width, self.height = Length(stored.width), Length(stored.height)
-        self.slides = [Slide(source, number, content) for number, source in enumerate(stored.slides, 1)]
+        self.slides = [Slide(source, number, self) for number, source in enumerate(stored.slides, 1)]
 
     def __str__(self) -> str:
         return self.path
@@ -252,6 +300,18 @@ class Deck:
         return "portrait" if self.height > self.width else "landscape"
 
     @cached_property
+    def initial_slides(self) -> dict[int, Slide]:
+        """By number, what each slide was in the initial state, as far as that is known."""
+        from ira_dsl.checkers.slides.comparison.matching import match_slides
+
+        try:
+            old = self.read_initial().slides if self.read_initial else []
+            matches = match_slides(old, self.slides) if old else {}
+        except (Absent, Unknown):
+            return {}
+        return {other + 1: old[index] for index, other in matches.items()}
+
+    @cached_property
     def _by_title(self) -> dict[str, list[Slide]]:
         found: dict[str, list[Slide]] = {}
         for slide in self.slides:
@@ -260,9 +320,7 @@ class Deck:
 
     def slide(self, which: float | str) -> Slide:
         if not isinstance(which, str):
-            if which % 1 or not 1 <= which <= len(self.slides):
-                raise Absent(f"{self.path} has no slide {show(which)}; it has {len(self.slides)}, from 1")
-            return self.slides[int(which) - 1]
+            return _numbered(self.slides, which, self, "slide")
         found = self._by_title.get(plain_words(which), [])
         if len(found) != 1:
             titles = show([slide.title.text for slide in self.slides])
@@ -270,9 +328,7 @@ class Deck:
         return found[0]
 
 
-def plain_words(text: str) -> str:
-    """Spell a title as someone who quotes it might: in any case, on one line, with straight quotes."""
-    return " ".join(text.casefold().split()).translate(_STRAIGHT_QUOTES)
-
-
-_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+def _numbered(items: list[Item], number: object, owner: object, name: str) -> Item:
+    if not is_number(number) or number % 1 or not 1 <= number <= len(items):
+        raise Absent(f"{owner} has no {name} {show(number)}; it has {len(items)}, from 1")
+    return items[int(number) - 1]

@@ -40,12 +40,13 @@ def _refuse_unreadable(content: Content) -> None:
 @builtin('len(deck("~/talk.pptx").slides) == 3')
 def deck(state: State, path: str) -> Deck:
     """A pptx or odp presentation."""
-    return state.read(path).parse(read_deck)
+    found, initial = state.read(path).parse(read_deck), state.initial
+    if initial is not None and initial is not state:
+        found.read_initial = lambda: deck(initial, path)
+    return found
 
 
 @builtin('slide("~/talk.pptx", "Results").number == 2')
 def slide(state: State, path: str, n: int | str) -> Slide:
     """A slide by its number from 1, or by its title."""
-    if isinstance(n, bool) or not isinstance(n, int | float | str):
-        raise Absent("a slide is named by its number or its title")
     return deck(state, path).slide(n)

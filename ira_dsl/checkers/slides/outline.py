@@ -1,85 +1,136 @@
 """A deck in brief, for a model that must write rules about it."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from ira_dsl.checkers.display import literal
+from ira_dsl.checkers.office.runs import Paragraph
 from ira_dsl.checkers.slides.model import PAPER, Deck, Slide
-from ira_dsl.checkers.slides.shapes import Shape
+from ira_dsl.checkers.slides.shapes import Grid, Shape
 from ira_dsl.checkers.values import POINTS_PER_CM
 
-_CHARACTERS = 5_000
-_SHAPES_ON_A_SLIDE = 24
-_PARAGRAPHS_IN_A_SHAPE = 8
-_WORDS = 50
-_TITLES_AT_MOST = 60
+_CHARACTERS = 7_000
+_SLIDES_AT_MOST = 80
+_EMPHASES = ("bold", "italic", "underline", "strike")
+
+
+class Detail(NamedTuple):
+    """How many of each thing are given."""
+
+    shapes: int
+    paragraphs: int
+    characters: int
+    looks: bool
+
+
+_DETAILS = (
+    Detail(0, 0, 30, False),
+    Detail(8, 1, 24, False),
+    Detail(10, 2, 30, True),
+    Detail(24, 10, 60, True),
+)
 
 
 def _cm(*lengths: float) -> list[str]:
     return [f"{round(each / POINTS_PER_CM, 1):g}" for each in lengths]
 
 
-def _cut(text: str, most: int = _WORDS) -> str:
+def _cut(text: str, most: int) -> str:
     return literal(text[:most] + "…" * (len(text) > most))
 
 
-def _text(shape: Shape) -> str:
+def _table(grid: Grid, detail: Detail) -> str:
+    rows = [" | ".join(texts) for texts in grid.table.texts[: (detail.paragraphs + 2) // 3]]
+    shown = " ".join(_cut(row, detail.characters) for row in rows)
+    return f"{len(grid.heights)} rows, {len(grid.widths)} columns: {shown}"
+
+
+def _look(paragraphs: list[Paragraph]) -> str:
+    """Describe the first words, and say so if others differ."""
+    formats = [format for each in paragraphs for text, format in each.spans if not text.isspace()]
+    if not formats:
+        return ""
+    first, alignment = formats[0], paragraphs[0].alignment
+    words = [literal(first.font[:30]), f"{first.size:g}pt", first.color]
+    words += [name for name in _EMPHASES if getattr(first, name)]
+    words += [alignment] * (alignment != "left") + ["mixed"] * any(each != first for each in formats)
+    return f"({' '.join(words)})"
+
+
+def _text(shape: Shape, detail: Detail) -> str:
     if shape.grid:
-        first = " | ".join(shape.grid.table.texts[0]) if shape.grid.heights else ""
-        return f"{len(shape.grid.heights)} rows, {len(shape.grid.widths)} columns, first row {_cut(first)}"
+        return _table(shape.grid, detail)
     lines = [
-        ">" * each.level + "•" * bool(each.bullet and each.text) + _cut(each.text)
-        for each in shape.written[:_PARAGRAPHS_IN_A_SHAPE]
+        ">" * each.level + (each.bullet or "")[:4] * bool(each.text) + _cut(each.text, detail.characters)
+        for each in shape.written[: detail.paragraphs]
     ]
     if len(shape.written) > len(lines):
         lines.append(f"… {len(shape.written)} paragraphs")
-    run = next((run for paragraph in shape.written for run in paragraph.runs), None)
-    if run and not shape.unseen:
-        lines.append(f"({run.size:g} pt{' bold' * run.bold} {run.color})")
-    return " ".join(lines)
+    if detail.looks and not shape.unseen:
+        lines.append(_look(shape.written))
+    return " ".join(lines).strip()
 
 
-def _shape(number: int, shape: Shape) -> str:
+def _shape(slide: Slide, number: int, detail: Detail) -> str:
+    shape = slide.shapes[number - 1]
     words = [f"  shape {number} {shape.kind}"]
+    words += [
+        f"(.{role})" for role in ("title", "body") if role != shape.kind and getattr(slide, role) is shape
+    ]
     if shape.members:
         words.append(f"of {len(shape.members)}")
-    if shape.box and shape.kind != "title":
+    if shape.shows_nothing:
+        words.append("empty")
+    elif shape.box and detail.looks:
         words.append("at {},{} size {}x{}".format(*_cm(*shape.box[:4])))
-    if shape.kind == "figure":
-        words += [_cut(shape.form), shape.fill or ""]
-    return " ".join(filter(None, [*words, _text(shape)]))
+        words += [f"turned {shape.rotation:g}°"] * bool(shape.rotation)
+        words += [_cut(shape.form, 20)] * (shape.kind == "figure") + [f"fill {shape.fill}"] * bool(shape.fill)
+    return " ".join(filter(None, [*words, _text(shape, detail)]))
 
 
-def _heading(slide: Slide) -> str:
+def _heading(slide: Slide, detail: Detail) -> str:
     facts = {
         "hidden": slide.hidden,
         f"background {slide.background or slide.paint.kind}": slide.paint != PAPER,
         f"transition {slide.transition}": slide.transition,
-        f"notes {_cut(slide.notes)}": slide.notes,
+        f"advance_after {slide.advance_after}": slide.advance_after,
+        f"{len(slide.animations)} animations": slide.animations,
+        f"{len(slide.comments)} comments": slide.comments,
+        f"notes {_cut(slide.notes, detail.characters)}": slide.notes,
     }
     return ", ".join([str(slide), *(fact for fact, holds in facts.items() if holds)])
 
 
-def _in_full(slide: Slide) -> str:
-    """Where shapes must be left out, those with text and pictures stay."""
-    numbered = list(enumerate(slide.shapes, 1))
-    numbered.sort(key=lambda each: (not each[1].text, each[1].kind != "picture"))
-    lines = [_shape(*each) for each in sorted(numbered[:_SHAPES_ON_A_SLIDE], key=lambda each: each[0])]
-    more = [f"  … {len(numbered)} shapes in all"] if len(numbered) > len(lines) else []
-    return "\n".join([_heading(slide), *lines, *more])
+def _counted(shapes: list[Shape]) -> str:
+    return ", ".join(f"{count} {kind}" for kind, count in Counter(shape.kind for shape in shapes).items())
 
 
-def _in_brief(slide: Slide) -> str:
-    kinds = Counter(shape.kind for shape in slide.shapes)
-    counted = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
-    return f"{slide} {_cut(slide.title.text or slide.text, 30)}: {counted or 'empty'}"
+def _slide(slide: Slide, detail: Detail) -> str:
+    """Where shapes must be left out, the title, other text and pictures stay."""
+    shapes = slide.shapes
+    if not detail.shapes:
+        words = _cut(slide.title.text or slide.text, detail.characters)
+        return f"{slide} {words}: {_counted(shapes) or 'empty'}"
+    ranks = [(each is not slide.title, not each.text, each.kind != "picture") for each in shapes]
+    order = sorted(range(len(shapes)), key=ranks.__getitem__)
+    lines = [_shape(slide, index + 1, detail) for index in sorted(order[: detail.shapes])]
+    if rest := [shapes[index] for index in order[detail.shapes :]]:
+        lines.append(f"  and {_counted(rest)}")
+    return "\n".join([_heading(slide, detail), *lines])
 
 
 def outline(deck: Deck) -> str:
-    """The first slides are given in full, as far as there is room, and the rest by a line each."""
+    """All slides get the detail that there is room for, and the first ones a step more."""
+    slides = deck.slides[:_SLIDES_AT_MOST]
+    parts = [_slide(slide, _DETAILS[0]) for slide in slides]
+    room = _CHARACTERS - sum(map(len, parts))
+    for detail, index in ((detail, index) for detail in _DETAILS[1:] for index in range(len(slides))):
+        fuller = _slide(slides[index], detail)
+        room -= len(fuller) - len(parts[index])
+        if room < 0:
+            break
+        parts[index] = fuller
     size = " x ".join(_cm(deck.width, deck.height))
-    lines = [f"{len(deck.slides)} slides, {size} cm. Shape N is shapes[N-1]; > marks a deeper level."]
-    room = _CHARACTERS
-    for slide in deck.slides[:_TITLES_AT_MOST]:
-        lines.append(_in_full(slide) if room > 0 else _in_brief(slide))
-        room -= len(lines[-1])
-    return "\n".join(lines)
+    return "\n".join(
+        [f"{len(deck.slides)} slides, {size} cm. Shape N is .shape(N); > marks a deeper level.", *parts]
+    )

@@ -11,6 +11,8 @@ from ira_dsl.checkers.slides.opening import read_deck
 from ira_dsl.checkers.state import Content
 from ira_dsl.outcomes import Unknown
 
+# Each way of exporting places letters a little differently. At this size that is lost, but a word is not.
+_SIDE = 256
 _SWITCHES = {"ExportHiddenSlides": "true", "UseLosslessCompression": "true"}
 _OPTIONS = {name: {"type": "boolean", "value": state} for name, state in _SWITCHES.items()}
 
@@ -26,6 +28,8 @@ def render(content: Content, number: int) -> Image:
     pages, slides = content.parse(_as_pdf).pages, len(content.parse(read_deck).slides)
     if len(pages) != slides:
         raise Unknown(f"LibreOffice drew {len(pages)} of the {slides} slides of {content.path}")
-    picture = pages[number - 1].image
+    page = pages[number - 1].image
+    width, height = (max(round(side * _SIDE / max(page.size)), 1) for side in page.size)
+    picture = page.resize(width, height)
     picture.name = f"slide {number} of {content.path}"
     return picture

@@ -9,9 +9,9 @@ from typing import Annotated, Literal, NamedTuple
 from ira_dsl.checkers.colors import Color, Rgb
 from ira_dsl.checkers.declare import Doc, member, record
 from ira_dsl.checkers.images import Image
+from ira_dsl.checkers.office.attachments import Attachment
 from ira_dsl.checkers.office.runs import Paragraph, Run, runs_of, text_of
 from ira_dsl.checkers.office.tables import Table
-from ira_dsl.checkers.slides.files import Attachment
 from ira_dsl.checkers.slides.geometry import Box
 from ira_dsl.checkers.values import Length, Untyped
 from ira_dsl.outcomes import Absent, Unknown
@@ -61,7 +61,8 @@ class Fill(NamedTuple):
 
     @property
     def image(self) -> Image | None:
-        return self.picture.image if self.picture else None
+        """A new one each time, so that the pixels of a deck's pictures are not all kept at once."""
+        return Image(self.picture.content.data, self.picture.content.path) if self.picture else None
 
     def crop_shares(self) -> tuple[float, ...]:
         if not (self.crop_in_points and any(self.crop) and (image := self.image)):
@@ -107,7 +108,7 @@ def media_kind(name: str) -> Kind:
 
 
 def drawn_kind(form: str, paragraphs: list[Paragraph], fill: Fill, outline: Outline) -> Kind:
-    """Go by what shows: a re-save turns text boxes into rectangles, and cut-out pictures into filled shapes."""
+    """Go by what shows: a re-save makes rectangles of text boxes, and filled shapes of cut-out pictures."""
     written = any(paragraph.text.strip() for paragraph in paragraphs)
     if fill.picture and not written:
         return "picture"
@@ -291,6 +292,8 @@ def group(members: list[Shape]) -> Shape:
 
 
 def flattened(shapes: Sequence[Shape]) -> list[Shape]:
-    return [
-        each for shape in shapes for each in (shape, *(flattened(shape.members) if shape.members else ()))
-    ]
+    found, waiting = [], list(reversed(shapes))
+    while waiting:
+        found.append(shape := waiting.pop())
+        waiting += reversed(shape.members)
+    return found

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ira_dsl.checkers.colors import Rgb
 from ira_dsl.checkers.images import Image
-from ira_dsl.checkers.slides.files import Attachment
+from ira_dsl.checkers.office.attachments import Attachment
 from ira_dsl.checkers.slides.geometry import Box
 from ira_dsl.checkers.slides.shapes import Fill, Outline, Shape
 from ira_dsl.outcomes import Absent

@@ -59,7 +59,7 @@ _SHAPE_KEYS: tuple[Callable[[Shape], Hashable], ...] = (
 def _match(
     old: Sequence[Item], new: Sequence[Item], keys: Iterable[Callable[[Item], Hashable]], matches: Matches
 ) -> Matches:
-    """Try one key after another on what is still unmatched. Equal items pair in order; `None` pairs with none."""
+    """Try one key after another on what is still unmatched. Equal items pair in order, `None` never."""
     for key in keys:
         if len(matches) == min(len(old), len(new)):
             break
@@ -85,6 +85,13 @@ def match_shapes(old: Sequence[Shape], new: Sequence[Shape]) -> Matches:
     return _match(old, new, (*_SHAPE_KEYS[:2], recut, *_SHAPE_KEYS[2:]), {})
 
 
+def successor(shape: Shape, old: Slide, new: Slide) -> Shape | None:
+    """Return what became of a shape of the old slide."""
+    index = next(index for index, each in enumerate(old.shapes) if each is shape)
+    other = match_shapes(old.shapes, new.shapes).get(index)
+    return None if other is None else new.shapes[other]
+
+
 def _slide_content(slide: Slide) -> Hashable:
     shown = (shape for shape in slide.shapes if shape.kind not in FOOTERS and shape.kind != "group")
     return slide.notes, frozenset(_content(shape) for shape in shown if not shape.shows_nothing)
@@ -98,7 +105,7 @@ def match_slides(old: Sequence[Slide], new: Sequence[Slide]) -> Matches:
     else:
         matches = dict(common(*contents))
     _match(contents[0], contents[1], [lambda content: content], matches)
-    _match(old, new, [lambda slide: slide.text or None, lambda slide: slide.title.text or None], matches)
+    _match(old, new, [lambda slide: slide.text or None, lambda slide: slide.heading.text or None], matches)
     new_gaps = _gaps(len(new), {other: other for other in matches.values()})
     for after, left in _gaps(len(old), matches).items():
         right = new_gaps.get(after, [])

@@ -15,8 +15,8 @@ _FIELDS = ("notes", "comments", "hidden", "transition", "advance_after", "animat
 # LibreOffice scales all of these to fit a new slide size.
 _SCALED = {"position", "width", "height", "size", "indent", "first_line", "space_before", "space_after"}
 
-MasterChanges = dict[tuple[int, int], list[Change]]
-"""By the identity of two lists of shapes, which slides with the same layout share."""
+MasterChanges = dict[tuple[int, int], list[tuple[str, Change]]]
+"""A change to each property, by the identity of two lists of shapes, which slides of one layout share."""
 
 
 def slide_changes(old: Slide, new: Slide, masters: MasterChanges) -> Iterator[Change]:
@@ -31,11 +31,10 @@ def slide_changes(old: Slide, new: Slide, masters: MasterChanges) -> Iterator[Ch
         yield Change("transition", spot, f"{old}: its transition's sound changed")
     key = id(old.master_shapes), id(new.master_shapes)
     if key not in masters:
-        masters[key] = list(shape_changes(old.master_shapes, new.master_shapes, None))
-    for change in masters[key]:
-        yield Change(
-            change.property if change.property in _SCALED else "master", spot, f"{old}: {change.message}"
-        )
+        changes = shape_changes(old.master_shapes, new.master_shapes, None)
+        masters[key] = list({change.property or "master": change for change in changes}.items())
+    for property, change in masters[key]:
+        yield Change(property, Spot(old, on_master=True), f"{old}: {change.message}")
 
 
 def same_slide(old: Slide, new: Slide) -> bool:
@@ -48,7 +47,7 @@ def _difference(change: Change, condition: str | None) -> Difference:
 
 
 def _titled(slide: Slide) -> str:
-    return f"{slide} {show((slide.title.text or slide.text)[:40])}"
+    return f"{slide} {show((slide.heading.text or slide.text)[:40])}"
 
 
 def _listing_changes(old: Deck, new: Deck, matches: dict[int, int], ignored: Ignored) -> Iterator[Change]:
@@ -60,7 +59,8 @@ def _listing_changes(old: Deck, new: Deck, matches: dict[int, int], ignored: Ign
     kept = set(matches.values())
     for index, slide in enumerate(new.slides):
         if index not in kept:
-            yield Change("new_slides", Spot(slide), f"{_titled(slide)} was added", condition)
+            spot = Spot(slide, inserted=index < len(old.slides))
+            yield Change("new_slides", spot, f"{_titled(slide)} was added", condition)
     fixed = {at: to for at, to in matches.items() if not ignored.hides("order", Spot(old.slides[at]))}
     for index in out_of_order(fixed):
         was, now, path = old.slides[index], new.slides[fixed[index]], literal(new.path)

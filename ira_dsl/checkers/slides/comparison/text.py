@@ -79,7 +79,7 @@ def paragraph_changes(
         number = numbers[id(change.old or change.new)]
         yield Change(
             _PROPERTIES.get(change.property, change.property),
-            spot._replace(paragraph=number),
+            spot._replace(paragraph=number, inserted=change.old is None and number <= len(old)),
             change.describe(f"{owner} paragraph {number}"),
             _condition(change, f"{field}.paragraphs[{numbers.get(id(change.new), 1) - 1}]"),
         )
@@ -116,11 +116,12 @@ def table_changes(old: Grid, new: Grid, spot: Spot, field: str) -> Iterator[Chan
         yield Change.of_field("rows", spot, place, len(rows), len(other_rows), None)
     for index, other in _paired(old.table.texts, new.table.texts):
         if _resized(old, new, index, other):
-            yield Change("height", spot, f"{place}: row {index + 1} was resized")
+            yield Change("height", spot._replace(row=index + 1), f"{place}: row {index + 1} was resized")
         for column, other_column in columns:
             if column < len(rows[index]) and other_column < len(other_rows[other]):
                 cell = f"{field}.table.rows[{other}][{other_column}]"
-                yield from _cell_changes(rows[index][column], other_rows[other][other_column], spot, cell)
+                at = spot._replace(row=index + 1, column=column + 1)
+                yield from _cell_changes(rows[index][column], other_rows[other][other_column], at, cell)
 
 
 def _paired(old: list[list[str]], new: list[list[str]]) -> list[tuple[int, int]]:

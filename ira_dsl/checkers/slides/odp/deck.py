@@ -40,7 +40,7 @@ def read_odp(package: Package) -> StoredDeck:
     presentation, pages = Presentation(files, body), body.findall(f"{DRAW}page")
     SLIDES.enforce(len(pages), package.path)
     slides = [OdpSlide(page, presentation, number) for number, page in enumerate(pages, 1)]
-    return StoredDeck(*presentation.page_size(slides[0].master if slides else None), slides)
+    return StoredDeck(*presentation.page_size(slides[0].master if slides else None), slides, files.budget)
 
 
 class Presentation:
@@ -95,7 +95,6 @@ class OdpSlide:
         if self.master is None or self._style.get("background-objects-visible") == "false":
             return []
         reader, shown = ShapeReader(self._presentation.shared, self._number), []
-        self._presentation.files.budget.spend(len(self.master) // 10)
         for frame in self.master.iterchildren(f"{DRAW}frame"):
             role = frame.get(_CLASS)
             if role and self._style.get(f"display-{role}") == "true":

@@ -3,9 +3,10 @@
 import re
 
 from ira_dsl.checkers.colors import Rgb
+from ira_dsl.checkers.office.attachments import Attachment
 from ira_dsl.checkers.office.odf_styles import Properties, Styles, attributes, color, fraction, length
 from ira_dsl.checkers.office.runs import BLACK
-from ira_dsl.checkers.slides.files import Attachment, Files
+from ira_dsl.checkers.slides.files import Files
 from ira_dsl.checkers.slides.shapes import NO_FILL, NO_OUTLINE, Fill, Outline
 
 _DEFAULT_FILL = Rgb("#729fcf")

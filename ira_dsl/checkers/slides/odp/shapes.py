@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ira_dsl.checkers.office.odf_styles import DRAW, SVG, TABLE, XLINK, Properties, StyleName, attributes
 from ira_dsl.checkers.office.package import Element
+from ira_dsl.checkers.slides.files import GROUP_DEPTH
 from ira_dsl.checkers.slides.geometry import Box
 from ira_dsl.checkers.slides.odp.charts import read_chart
 from ira_dsl.checkers.slides.odp.frames import frame
@@ -50,7 +51,10 @@ def shape_elements(holder: Element) -> Iterator[Element]:
     for element in holder.iterchildren(f"{DRAW}*"):
         if element.tag == f"{DRAW}a":
             yield from shape_elements(element)
-        elif element.tag.removeprefix(DRAW) in (*_TAG_FORMS, "g") and element.get(f"{DRAW}display") != "none":
+        elif (
+            str(element.tag).removeprefix(DRAW) in (*_TAG_FORMS, "g")
+            and element.get(f"{DRAW}display") != "none"
+        ):
             yield element
 
 
@@ -58,10 +62,11 @@ class ShapeReader:
     def __init__(self, source: Source, number: int = 0) -> None:
         self._source, self._number = source, number
 
-    def shape(self, element: Element) -> Shape:
+    def shape(self, element: Element, depth: int = 0) -> Shape:
         self._source.budget.spend(1)
         if element.tag == f"{DRAW}g":
-            shape = group([self.shape(each) for each in shape_elements(element)])
+            GROUP_DEPTH.enforce(depth + 1, self._source.files.package.path)
+            shape = group([self.shape(each, depth + 1) for each in shape_elements(element)])
         else:
             shape = self._single(element)
         shape.alt_text = element.findtext(f"{SVG}desc") or ""
@@ -104,7 +109,7 @@ class ShapeReader:
         if inner.tag == f"{TABLE}table":
             return Shape("table", box, grid=read_table(self._source, inner, self._number))
         files = self._source.files
-        kind, held = inner.tag.removeprefix(DRAW), files.attachment(inner.get(f"{XLINK}href"))
+        kind, held = str(inner.tag).removeprefix(DRAW), files.attachment(inner.get(f"{XLINK}href"))
         if kind == "image":
             mirror = properties.get("mirror", "")
             box = box._replace(flipped_across="horizontal" in mirror, flipped_down="vertical" in mirror)
@@ -122,7 +127,7 @@ class ShapeReader:
 
 
 def _form(element: Element, box: Box) -> tuple[str, Box]:
-    form = _TAG_FORMS[element.tag.removeprefix(DRAW)]
+    form = _TAG_FORMS[str(element.tag).removeprefix(DRAW)]
     if form == "connector" and element.get(f"{DRAW}type") == "line":
         return "line", box
     if element.tag != f"{DRAW}custom-shape":

@@ -30,10 +30,12 @@ class Source:
             return {}
         return {
             attributes(template).get("name") or attributes(template).get("style-name", ""): {
-                region.tag.rpartition("}")[2]: attributes(region).get("style-name")
+                str(region.tag).rpartition("}")[2]: attributes(region).get("style-name")
                 for region in template.iterchildren("{*}*")
             }
-            for template in self.files.xml("styles.xml").iterfind(f"{OFFICE}styles/{TABLE}table-template")
+            for template in self.files.package.xml("styles.xml").iterfind(
+                f"{OFFICE}styles/{TABLE}table-template"
+            )
         }
 
     def fill(self, properties: Properties) -> Fill:

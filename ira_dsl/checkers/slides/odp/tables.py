@@ -61,5 +61,5 @@ def _cell(source: Source, cell: Element, names: tuple[StyleName, ...], number: i
     if cell.tag != _CELLS[0]:
         return TableCell()
     fill = source.fill(source.styles.properties("graphic", *names[1:]))
-    spans = (count(cell.get(f"{TABLE}number-{what}-spanned")) for what in ("rows", "columns"))
-    return TableCell(source.paragraphs(cell, names, number), fill.color, *spans)
+    rows, columns = (count(cell.get(f"{TABLE}number-{what}-spanned")) for what in ("rows", "columns"))
+    return TableCell(source.paragraphs(cell, names, number), fill.color, rows, columns)

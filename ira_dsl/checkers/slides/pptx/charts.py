@@ -16,7 +16,11 @@ def _type(plot: Element) -> str:
 
 
 def read_chart(root: Element) -> Chart:
-    types = {_type(plot) for plot in root.iterfind("{*}chart/{*}plotArea/{*}*") if plot.tag.endswith("Chart")}
+    types = {
+        _type(plot)
+        for plot in root.iterfind("{*}chart/{*}plotArea/{*}*")
+        if local(plot.tag).endswith("Chart")
+    }
     title = "".join(text.text or "" for text in root.iterfind("{*}chart/{*}title//{*}t"))
     labels = _stored(root, "cat", "tx")
     return Chart.of(" and ".join(sorted(types)), title, labels, _stored(root, "val", "yVal"))

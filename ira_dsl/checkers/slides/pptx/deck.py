@@ -11,6 +11,7 @@ from ira_dsl.checkers.slides.pptx.elements import child, children, local, points
 from ira_dsl.checkers.slides.pptx.layouts import Layout, Master, color_override
 from ira_dsl.checkers.slides.pptx.parts import Part
 from ira_dsl.checkers.slides.pptx.shapes import ShapeReader
+from ira_dsl.checkers.slides.pptx.tables import table_styles
 from ira_dsl.checkers.slides.shapes import Fill, Shape
 from ira_dsl.outcomes import Absent
 
@@ -19,7 +20,8 @@ _DEFAULT_WIDTH, _DEFAULT_HEIGHT = "9144000", "6858000"
 
 
 def read_pptx(package: Package) -> StoredDeck:
-    main = Part(Files(package)).related("officeDocument")
+    files = Files(package)
+    main = Part(files).related("officeDocument")
     if main is None or local(main.root.tag) != "presentation":
         raise Absent(f"{package.path} is not a PowerPoint presentation")
     presentation, found = Presentation(main), children(main.root)
@@ -33,7 +35,7 @@ def read_pptx(package: Package) -> StoredDeck:
         slides.append(PptxSlide(part, presentation, number))
     size = found.get("sldSz")
     width, height = points(value(size, "cx", _DEFAULT_WIDTH)), points(value(size, "cy", _DEFAULT_HEIGHT))
-    return StoredDeck(width, height, slides)
+    return StoredDeck(width, height, slides, files.budget)
 
 
 class Presentation:
@@ -45,25 +47,31 @@ class Presentation:
         self._layouts: dict[object, Layout] = {}
         self._decorations: dict[Layout, list[Shape]] = {}
 
+    @cached_property
+    def table_styles(self) -> dict[str, Element]:
+        return table_styles(self.part.related("tableStyles"))
+
     def layout(self, slide: Part) -> Layout:
-        part, override = slide.related("slideLayout"), color_override(slide)
-        key = (part, *override.items())
+        override = color_override(slide)
+        key = (slide.related_name("slideLayout"), *override.items())
         if key not in self._layouts:
-            master = part.related("slideMaster") if part else None
-            self._layouts[key] = Layout(part, self._master(master, override or color_override(part)))
+            part = slide.related("slideLayout")
+            self._layouts[key] = Layout(part, self._master(part, override or color_override(part)))
         return self._layouts[key]
 
-    def _master(self, part: Part | None, override: dict[str, str]) -> Master:
-        key = (part, *override.items())
+    def _master(self, layout: Part | None, override: dict[str, str]) -> Master:
+        key = (layout and layout.related_name("slideMaster"), *override.items())
         if key not in self._masters:
-            self._masters[key] = Master(part, self.part, override)
+            self._masters[key] = Master(layout and layout.related("slideMaster"), self.part, override)
         return self._masters[key]
 
     def decorations(self, layout: Layout) -> list[Shape]:
         if layout not in self._decorations:
             alone = layout.part and layout.part.root.get("showMasterSp") in _OFF
             parts = [part for part in (None if alone else layout.master.part, layout.part) if part]
-            shapes = [shape for part in parts for shape in ShapeReader(part, layout, self.part).shapes()]
+            shapes = [
+                shape for part in parts for shape in ShapeReader(part, layout, self.table_styles).shapes()
+            ]
             self._decorations[layout] = named(shapes, "master")
         return self._decorations[layout]
 
@@ -80,7 +88,7 @@ class PptxSlide:
         return value(child(self._part.root, "cSld"), "name")
 
     def shapes(self) -> list[Shape]:
-        return ShapeReader(self._part, self._layout, self._presentation.part, self._number).shapes()
+        return ShapeReader(self._part, self._layout, self._presentation.table_styles, self._number).shapes()
 
     def master_shapes(self) -> list[Shape]:
         return (

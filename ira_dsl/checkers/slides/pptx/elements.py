@@ -1,5 +1,6 @@
 """Reading PresentationML by local names, which are the same in strict and transitional files."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -13,9 +14,11 @@ Children: TypeAlias = dict[str, Element]
 _LARGEST = 2**53
 
 
-@lru_cache(maxsize=1024)
-def local(tag: object) -> str:
+def _local(tag: object) -> str:
     return str(tag).rpartition("}")[2]
+
+
+local: Callable[[object], str] = lru_cache(maxsize=1024)(_local)
 
 
 def children(element: Element | None) -> Children:

@@ -38,7 +38,7 @@ _DEGREE = 60_000
 
 class Placeholder(NamedTuple):
     kind: Kind
-    index: int
+    idx: int
 
     @classmethod
     def of(cls, element: Element | None) -> "Placeholder | None":
@@ -161,7 +161,7 @@ class Layout:
     @staticmethod
     def _keys(placeholder: Placeholder) -> list[object]:
         """The ways to find a placeholder's counterpart, the surest first."""
-        return [placeholder, (placeholder.family, placeholder.index, "family"), placeholder.kind]
+        return [placeholder, (placeholder.family, placeholder.idx, "family"), placeholder.kind]
 
     def look(self, placeholder: Placeholder | None) -> Look:
         if placeholder is None:

@@ -3,8 +3,9 @@
 import posixpath
 from functools import cached_property
 
+from ira_dsl.checkers.office.attachments import Attachment
 from ira_dsl.checkers.office.package import Element, Relationship
-from ira_dsl.checkers.slides.files import Attachment, Files
+from ira_dsl.checkers.slides.files import Files
 
 
 class Part:
@@ -21,7 +22,8 @@ class Part:
     @cached_property
     def _relationships(self) -> dict[str, Relationship]:
         folder, name = posixpath.split(self.name)
-        self.files.count_xml(posixpath.join(folder, "_rels", f"{name}.rels"))
+        if (listing := posixpath.join(folder, "_rels", f"{name}.rels")) in self.files.package:
+            self.files.xml(listing)
         return self.files.package.relationships(self.name)
 
     @cached_property
@@ -36,9 +38,14 @@ class Part:
         name = self.target(identifier)
         if name is None or name not in self.files.package:
             return None
-        if name not in self._known:
+        if name in self._known:
+            self.files.count(name)
+        else:
             self._known[name] = Part(self.files, name, self._known)
         return self._known[name]
+
+    def related_name(self, kind: str) -> str | None:
+        return self.target(self._first_of_kind[kind]) if kind in self._first_of_kind else None
 
     def related(self, kind: str) -> "Part | None":
         return self.part(self._first_of_kind[kind]) if kind in self._first_of_kind else None

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from ira_dsl.checkers.office.package import Element
+from ira_dsl.checkers.slides.files import GROUP_DEPTH
 from ira_dsl.checkers.slides.geometry import Box
 from ira_dsl.checkers.slides.pptx.charts import read_chart
 from ira_dsl.checkers.slides.pptx.elements import Children, child, children, is_on, local, reference, value
@@ -37,10 +38,11 @@ def _elements(tree: Element) -> Iterator[Element]:
 
 
 class ShapeReader:
-    def __init__(self, part: Part, layout: Layout, presentation: Part, number: int = 0) -> None:
+    def __init__(self, part: Part, layout: Layout, table_styles: dict[str, Element], number: int = 0) -> None:
         """With no slide `number`, the part is a master or layout, whose placeholders are never shown."""
-        self._part, self._layout, self._presentation, self._number = part, layout, presentation, number
+        self._part, self._layout, self._table_styles, self._number = part, layout, table_styles, number
         self._palette = layout.master.palette
+        self._depth = 0
 
     def shapes(self) -> list[Shape]:
         tree = child(self._part.root, "cSld", "spTree")
@@ -48,9 +50,11 @@ class ShapeReader:
 
     def _read(self, tree: Element, place: Callable[[Box], Box], group_fill: Fill) -> list[Shape]:
         """`place` takes a frame to the slide's coordinates."""
-        self._part.files.budget.spend(len(tree))
+        GROUP_DEPTH.enforce(self._depth, self._part.files.package.path)
+        self._depth += 1
         shapes = []
         for element in _elements(tree):
+            self._part.files.budget.spend(1)
             found, about = children(element), children(element[0] if len(element) else None)
             placeholder = Placeholder.of(child(about.get("nvPr"), "ph"))
             if is_on(value(about.get("cNvPr"), "hidden")) or (placeholder and not self._number):
@@ -67,6 +71,7 @@ class ShapeReader:
                 )
             shape.alt_text = value(about.get("cNvPr"), "descr")
             shapes.append(shape)
+        self._depth -= 1
         return shapes
 
     def _group(self, element: Element, own: Children, place: Callable[[Box], Box], group_fill: Fill) -> Shape:
@@ -100,12 +105,11 @@ class ShapeReader:
         )
 
     def _picture(self, found: Children, about: Children, look: Look) -> Shape:
-        for media in (
-            about["nvPr"].iter("{*}media", "{*}audioFile", "{*}videoFile") if "nvPr" in about else ()
-        ):
-            if held := self._part.attachment(reference(media, "embed") or reference(media, "link")):
-                if held.embedded or held.name != "NULL":  # PowerPoint's link beside an embedded file.
-                    return Shape(media_kind(held.name), look.box, attachment=held)
+        marks = about["nvPr"].iter("{*}media", "{*}audioFile", "{*}videoFile") if "nvPr" in about else ()
+        for mark in marks:
+            held = self._part.attachment(reference(mark, "embed") or reference(mark, "link"))
+            if held and held.name != "NULL":  # PowerPoint's link beside an embedded file.
+                return Shape(media_kind(held.name), look.box, attachment=held)
         fill = picture_fill(found["blipFill"], self._part) if "blipFill" in found else NO_FILL
         return Shape("picture", look.box, paint=fill, border=look.outline, form=look.form)
 
@@ -121,7 +125,7 @@ class ShapeReader:
         return Shape("object", box, attachment=self._part.attachment(reference(embedded, "id")))
 
     def _table(self, table: Element, box: Box | None) -> Shape:
-        style = find_style(table, self._presentation.related("tableStyles"))
+        style = find_style(table, self._table_styles)
         grid = TableReader(style, self._layout.master, self._part, self._number).read(table)
         if box:
             box = box._replace(width=sum(grid.widths), height=max(box.height, sum(grid.heights)))

@@ -38,7 +38,12 @@ def _medium_style(accent: str) -> Element:
     return parse_xml(f"<tblStyle>{''.join(regions)}</tblStyle>".encode(), "a table style")
 
 
-def find_style(table: Element, styles: Part | None) -> Element | None:
+def table_styles(part: Part | None) -> dict[str, Element]:
+    styles = part.root.iterchildren("{*}tblStyle") if part else ()
+    return {name: style for style in styles if (name := style.get("styleId", "").strip("{}").upper())}
+
+
+def find_style(table: Element, styles: dict[str, Element]) -> Element | None:
     """Return the table's style, which may be empty, or `None` for one that is named and not known."""
     properties = children(child(table, "tblPr"))
     if "tableStyle" in properties:
@@ -46,9 +51,8 @@ def find_style(table: Element, styles: Part | None) -> Element | None:
     name = (
         (properties["tableStyleId"].text or "").strip("{} ").upper() if "tableStyleId" in properties else ""
     )
-    for style in styles.root.iterchildren("{*}tblStyle") if styles and name else ():
-        if style.get("styleId", "").strip("{}").upper() == name:
-            return style
+    if name in styles:
+        return styles[name]
     if name in _MEDIUM_STYLE_2:
         return _medium_style(_MEDIUM_STYLE_2[name])
     return table.makeelement("tblStyle") if name in _PLAIN_STYLES else None
@@ -88,7 +92,7 @@ class TableReader:
         widths = [points(column.get("w")) for column in table.iterfind("{*}tblGrid/{*}gridCol")]
         rows, cells = list(table.iterchildren("{*}tr")), []
         for index, row in enumerate(rows):
-            self._part.files.budget.spend(1 + len(row))
+            self._part.files.budget.spend(1)
             cells.append(
                 [
                     self._cell(cell, _regions(options, index, len(rows), column, len(widths)))
@@ -98,6 +102,7 @@ class TableReader:
         return Grid(Table(cells), widths, [points(row.get("h")) for row in rows])
 
     def _cell(self, cell: Element, regions: tuple[str, ...]) -> TableCell:
+        self._part.files.budget.spend(1)
         if is_on(cell.get("hMerge")) or is_on(cell.get("vMerge")):
             return TableCell()
         if regions not in self._looks:

@@ -153,7 +153,6 @@ class TextStyle:
         """Read a text body on the slide with this `number`."""
         if body is None:
             return []
-        part.files.budget.spend(len(body))
         return [self._paragraph(each, part, number) for each in body.iterchildren("{*}p")]
 
     def _level(self, level: int) -> tuple[Settings, Settings]:
@@ -167,7 +166,7 @@ class TextStyle:
         return self._inherited[level]
 
     def _paragraph(self, element: Element, part: Part, number: int) -> Paragraph:
-        part.files.budget.spend(len(element) // 2)
+        part.files.budget.spend(1 + len(element) // 2)
         properties = element[0] if len(element) and local(element[0].tag) == "pPr" else None
         level = 0 if properties is None else min(max(whole(properties.get("lvl")), 0), _DEEPEST_LEVEL)
         spelling, style = _spelling(properties), self
