@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 from ira_dsl.checkers.display import show
+from ira_dsl.checkers.office.budget import Budget
 from ira_dsl.checkers.spreadsheets.grid import NOT_CALCULATED, Row, SharedFormula
+from ira_dsl.checkers.spreadsheets.limits import RANGE_SIZE, REFERENCED_CELLS
 from ira_dsl.checkers.spreadsheets.model import Position, StoredSheet
 from ira_dsl.checkers.spreadsheets.opening import read_book
 from ira_dsl.checkers.spreadsheets.references import Area, address
 from ira_dsl.checkers.state import Content
-from ira_dsl.limits import Limit
 from ira_dsl.outcomes import Absent, Unknown
-
-RANGE_SIZE = Limit("cells in one range", 2_000_000, "cells")
 
 # As formulas see it: dates are numbers, and truth values and errors are subclasses of the first two.
 Plain: TypeAlias = float | str | None
@@ -24,7 +23,8 @@ class Book:
 
     def __init__(self, content: Content) -> None:
         self.content = content
-        self.format, self.sheets, self.names, self.epoch = read_book(content)
+        self.format, self.sheets, self.names, self.epoch, self.active, self.separator = read_book(content)
+        self.referenced = Budget(REFERENCED_CELLS, content.path)
         self.ranges: dict[tuple[StoredSheet, Area], Any] = {}
         """What formulas have read, so that a rule over a long column reads it once."""
 
@@ -81,7 +81,11 @@ def clipped(sheet: StoredSheet, area: Area) -> Area:
 
 def positions(sheet: StoredSheet, area: Area) -> Iterator[tuple[Row, Position]]:
     area = clipped(sheet, area)
-    for index in range(area.top, area.bottom + 1):
-        row = sheet.grid.row(index)
-        for column in range(area.left, area.right + 1):
+    columns = range(area.left, area.right + 1)
+    for index, row in rows_in(sheet, area):
+        for column in columns:
             yield row, (index, column)
+
+
+def rows_in(sheet: StoredSheet, area: Area) -> Iterator[tuple[int, Row]]:
+    return ((index, sheet.grid.row(index)) for index in range(area.top, area.bottom + 1))

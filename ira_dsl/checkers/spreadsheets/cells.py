@@ -1,13 +1,14 @@
 """A cell, as its reader sees it."""
 
 from datetime import datetime, timedelta
+from math import isfinite
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 from ira_dsl.checkers.colors import Color
 from ira_dsl.checkers.declare import member, record
 from ira_dsl.checkers.display import show
 from ira_dsl.checkers.office.fonts import FontName
-from ira_dsl.checkers.spreadsheets.book import Book, Plain, positions, stored_formula
+from ira_dsl.checkers.spreadsheets.book import Book, Plain, clipped, rows_in, stored_formula
 from ira_dsl.checkers.spreadsheets.grid import RichText, Row, Style
 from ira_dsl.checkers.spreadsheets.model import Position, StoredSheet, Validation
 from ira_dsl.checkers.spreadsheets.numbers.serials import to_serial, typed_number
@@ -50,12 +51,13 @@ class Cell:
     @member("cell.value == 1234.5")
     def value(self) -> Any:
         """Number, text, truth value, date, duration or error; None if empty."""
-        plain = self._plain
+        row, column = self._row, self._position[1]
+        plain = row.values[column] if column < len(row.values) else None
+        if self._supposed or not (type(plain) is str or (type(plain) is float and isfinite(plain))):
+            plain = self._plain  # The usual cell is worth the short cut: rules read them by the thousand.
         if not isinstance(plain, float):
             return plain
-        return typed_number(
-            plain, self._sheet.grid.style(self._row, self._position[1]).number_format, self._book.epoch
-        )
+        return typed_number(plain, self._sheet.grid.style(row, column).number_format, self._book.epoch)
 
     @property
     @member('cell.text == "1,234.50"')
@@ -266,7 +268,15 @@ class Cell:
 
 
 def cells_in(book: Book, sheet: StoredSheet, area: Area) -> list[Cell]:
-    return [Cell(book, sheet, row, position) for row, position in positions(sheet, area)]
+    area = clipped(sheet, area)
+    columns = range(area.left, area.right + 1)
+    return [Cell(book, sheet, row, (index, at)) for index, row in rows_in(sheet, area) for at in columns]
+
+
+def lines_in(book: Book, sheet: StoredSheet, area: Area) -> list[list[Cell]]:
+    area = clipped(sheet, area)
+    cells, width = cells_in(book, sheet, area), max(1, area.right - area.left + 1)
+    return [cells[start : start + width] for start in range(0, len(cells), width)]
 
 
 def source_items(evaluation: "Evaluation", formula: str) -> list[Cell | Plain]:

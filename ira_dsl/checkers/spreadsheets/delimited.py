@@ -7,11 +7,16 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from ira_dsl.checkers.spreadsheets.grid import Budget, Grid, Row, Style
+from ira_dsl.checkers.office.budget import Budget
+from ira_dsl.checkers.spreadsheets.grid import Grid, Row, Style
+from ira_dsl.checkers.spreadsheets.limits import CELLS, CSV_SIZE
 from ira_dsl.checkers.spreadsheets.model import StoredBook, StoredSheet
 from ira_dsl.checkers.state import Content
 from ira_dsl.checkers.values import Untyped
+from ira_dsl.limits import Limit
 from ira_dsl.outcomes import Absent
+
+FIELD_LENGTH = Limit("length of a CSV field", csv.field_size_limit(), "characters")
 
 SEPARATORS = "\t;,|"
 SAMPLE_ROWS = 50
@@ -22,6 +27,7 @@ _PLAIN = Style()
 
 
 def read_delimited(content: Content) -> StoredBook:
+    CSV_SIZE.enforce(len(content.data), content.path)
     text = _decode(content)
     declared = _DECLARED.match(text)
     if declared:
@@ -29,7 +35,7 @@ def read_delimited(content: Content) -> StoredBook:
     else:
         separator = "\t" if content.suffix == ".tsv" else _separator(text[:SAMPLE_CHARACTERS])
     grid = Grid(_rows(text, separator, content.path), (), _PLAIN)
-    return StoredBook("csv", [StoredSheet(content.name.rpartition(".")[0], grid)], {})
+    return StoredBook("csv", [StoredSheet(content.name.rpartition(".")[0], grid)], {}, separator=separator)
 
 
 def _decode(content: Content) -> str:
@@ -57,10 +63,12 @@ def _separator(sample: str) -> str:
 
 
 def _rows(text: str, separator: str, path: str) -> Iterator[Row]:
-    budget = Budget(path)
+    budget = Budget(CELLS, path)
     try:
         for index, fields in enumerate(csv.reader(io.StringIO(text, newline=""), delimiter=separator)):
-            budget.spend(len(fields) + 1)
+            budget.spend(max(1, len(fields)) + 1)
             yield Row(index, index, [Untyped(field) if field else None for field in fields], ())
     except (csv.Error, ValueError) as error:
+        if "field limit" in str(error):
+            raise FIELD_LENGTH.exceeded(path) from None
         raise Absent(f"{path} is not a table: {error}") from None

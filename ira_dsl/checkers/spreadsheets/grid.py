@@ -6,11 +6,9 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from ira_dsl.checkers.colors import Rgb
+from ira_dsl.checkers.office.budget import Budget
 from ira_dsl.checkers.spreadsheets.references import Area
-from ira_dsl.limits import Limit
 from ira_dsl.outcomes import Absent, NoValue
-
-CELLS = Limit("cells in a workbook", 3_000_000, "cells")
 
 # Readers share the styles of rows that look alike, and remember this many looks at a time.
 REMEMBERED_SHAPES = 1024
@@ -93,21 +91,11 @@ class Row(NamedTuple):
 NO_ROW = Row(0, 0)
 
 
-class Budget:
-    """Counts the cells that a workbook's readers have kept."""
-
-    def __init__(self, path: str) -> None:
-        self._path, self._spent = path, 0
-
-    def spend(self, cells: int) -> None:
-        self._spent += cells
-        CELLS.enforce(self._spent, self._path)
-
-
 class Arrays:
     """An array formula is stored on its first cell alone, but belongs to every cell of its area."""
 
-    def __init__(self) -> None:
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
         self.open: list[tuple[Area, str]] = []
 
     def add(self, area: Area, formula: str) -> None:
@@ -115,6 +103,7 @@ class Arrays:
 
     def spread(self, row: int, width: int, formulas: dict[int, str | SharedFormula]) -> None:
         for area, formula in self.open:
+            self._budget.spend(1 + max(0, min(area.right, width) - area.left) // 16)
             if area.top <= row <= area.bottom:
                 formulas |= dict.fromkeys(range(area.left, min(area.right + 1, width)), formula)
         self.open = [(area, formula) for area, formula in self.open if area.bottom > row]
@@ -137,7 +126,7 @@ class Grid:
         self._rows: list[Row] = []
         self._starts: list[int] = []
         self._problem: NoValue | None = None
-        self.columns = columns
+        self._columns = columns
         self._default = Column(default)
 
     def row(self, index: int) -> Row:
@@ -149,6 +138,11 @@ class Grid:
     def rows(self) -> list[Row]:
         self._read_to(float("inf"))
         return self._rows
+
+    @cached_property
+    def columns(self) -> Sequence[Column]:
+        self.row(0)
+        return self._columns
 
     def column(self, index: int) -> Column:
         return self.columns[index] if index < len(self.columns) else self._default

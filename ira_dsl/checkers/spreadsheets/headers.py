@@ -19,6 +19,24 @@ def _key(text: str) -> str:
     return "".join(text.split()).casefold()
 
 
+class HeadedRow(dict[str, Cell]):
+    """A row's cells, which are found by header as a column is: whatever the case and spacing."""
+
+    __slots__ = ()
+
+    def __contains__(self, header: object) -> bool:
+        return super().__contains__(header) or self._spelled(header) is not None
+
+    def __missing__(self, header: str) -> Cell:
+        if (spelled := self._spelled(header)) is None:
+            raise KeyError(header)
+        return self[spelled]
+
+    def _spelled(self, header: object) -> str | None:
+        alike = [text for text in self if isinstance(header, str) and _key(text) == _key(header)]
+        return alike[0] if len(alike) == 1 else None
+
+
 def _filled(row: Row) -> list[int]:
     return [column for column, value in enumerate(row.values) if value is not None and value != ""]
 

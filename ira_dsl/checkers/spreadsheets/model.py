@@ -10,10 +10,7 @@ from typing import Any, NamedTuple
 from ira_dsl.checkers.colors import Rgb
 from ira_dsl.checkers.spreadsheets.grid import Grid
 from ira_dsl.checkers.spreadsheets.references import Area
-from ira_dsl.limits import Limit
 from ira_dsl.outcomes import Absent
-
-SHEETS = Limit("sheets in a workbook", 2_000, "sheets")
 
 EPOCH = datetime(1899, 12, 30)
 
@@ -77,6 +74,14 @@ class StoredPivot(NamedTuple):
     measures: tuple[StoredMeasure, ...]
 
 
+class Drawing(NamedTuple):
+    """A picture, or a shape that holds text."""
+
+    text: str = ""
+    checksum: int | None = None
+    """Of a PNG or JPEG. Saving converts other kinds of picture."""
+
+
 @dataclass
 class Layout:
     """What a sheet keeps apart from its cells."""
@@ -117,8 +122,8 @@ class StoredSheet:
     def pivots(self) -> list[StoredPivot]:
         return []
 
-    def pictures(self) -> int:
-        return 0
+    def drawings(self) -> list[Drawing]:
+        return []
 
 
 class StoredBook(NamedTuple):
@@ -128,6 +133,10 @@ class StoredBook(NamedTuple):
     """Defined names: the sheet that one is local to and its lower-case name, to its formula."""
 
     epoch: datetime = EPOCH
+    active: str | None = None
+    """The name of the sheet that it opens on, where that is stated."""
+
+    separator: str | None = None
 
 
 @contextmanager

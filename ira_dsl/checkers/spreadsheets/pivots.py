@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal, cast
 from ira_dsl.checkers.declare import Doc, member, record
 from ira_dsl.checkers.display import as_text
 from ira_dsl.checkers.spreadsheets.book import Book
-from ira_dsl.checkers.spreadsheets.cells import cells_in
+from ira_dsl.checkers.spreadsheets.cells import lines_in
 from ira_dsl.checkers.spreadsheets.model import StoredPivot, StoredSheet
-from ira_dsl.checkers.values import is_number
+from ira_dsl.checkers.values import Tolerant, Untyped, equal, is_number
 from ira_dsl.outcomes import Absent
 
 Function = Literal[
@@ -29,6 +29,13 @@ Function = Literal[
 
 _GRAND_TOTALS = ("Total Result", "Grand Total")
 _SAMPLE = 'sheet("~/sales.xlsx", "Summary").pivots[0]'
+
+
+class Totals(dict[str, Any], Tolerant):
+    """Items are keyed by their text, and are found by the number or date that it spells too."""
+
+    def same_as(self, other: Any) -> bool:
+        return isinstance(other, dict) and equal(dict(self), {as_text(key): other[key] for key in other})
 
 
 @record("measure", f"{_SAMPLE}.measures[0]")
@@ -70,9 +77,8 @@ class Pivot:
     @member('pivot.output[1] == ["East", 300]')
     def output(self) -> list[list[Any]]:
         """The values of its cells, row by row, with headings and totals."""
-        area = self._stored.area
-        lines = (area._replace(top=row, bottom=row) for row in range(area.top, area.bottom + 1))
-        return [[cell.value for cell in cells_in(self._book, self._sheet, line)] for line in lines]
+        lines = lines_in(self._book, self._sheet, self._stored.area)
+        return [[cell.value for cell in line] for line in lines]
 
     @cached_property
     @member('pivot.totals["North"] == 1100')
@@ -82,8 +88,8 @@ class Pivot:
             fields, measures = len(self.rows + self.columns), len(self.measures)
             raise Absent(f"{self} has {fields} fields and {measures} measures, not one of each")
         lines = self.output[1:] if self.rows else list(zip(*self.output[-2:], strict=True))
-        return {
-            as_text(line[0]): line[-1]
+        return Totals(
+            (Untyped(as_text(line[0])), line[-1])
             for line in lines
             if is_number(line[-1]) and line[0] is not None and line[0] not in _GRAND_TOTALS
-        }
+        )

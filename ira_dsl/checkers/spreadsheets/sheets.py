@@ -1,15 +1,16 @@
 """Workbooks and sheets, and the built-ins that open them."""
 
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 from typing import Annotated, Any
 
 from ira_dsl.checkers.declare import Doc, builtin, member, record
 from ira_dsl.checkers.display import show
-from ira_dsl.checkers.spreadsheets.book import RANGE_SIZE, Book, clipped
-from ira_dsl.checkers.spreadsheets.cells import Cell, cells_in
+from ira_dsl.checkers.spreadsheets.book import Book
+from ira_dsl.checkers.spreadsheets.cells import Cell, cells_in, lines_in
 from ira_dsl.checkers.spreadsheets.charts import Chart
-from ira_dsl.checkers.spreadsheets.headers import Headers
+from ira_dsl.checkers.spreadsheets.headers import HeadedRow, Headers
+from ira_dsl.checkers.spreadsheets.limits import RANGE_SIZE
 from ira_dsl.checkers.spreadsheets.model import StoredSheet
 from ira_dsl.checkers.spreadsheets.pivots import Pivot
 from ira_dsl.checkers.spreadsheets.references import (
@@ -38,7 +39,9 @@ class Sheet:
     def __init__(self, book: Book, stored: StoredSheet) -> None:
         self.book, self.stored = book, stored
         self.name, self.hidden = stored.name, stored.hidden
-        self._areas: dict[Area, list[Cell]] = {}
+        # A rule may ask for the same range at each turn of a loop.
+        self._cells = lru_cache(_REMEMBERED_RANGES)(partial(cells_in, book, stored))
+        self._lines = lru_cache(_REMEMBERED_RANGES)(partial(lines_in, book, stored))
         self._columns: dict[str, list[Cell]] = {}
 
     def __str__(self) -> str:
@@ -63,7 +66,7 @@ class Sheet:
     @member('sheet.grid("A1:C3")[2][0].value == "South"')
     def grid(self, range: Range | None = None) -> list[list[Cell]]:
         """A list of rows; by default from A1 to the end of the content."""
-        return self._lines(clipped(self.stored, parse_area(range) if range else EVERYWHERE))
+        return self._lines(parse_area(range) if range else EVERYWHERE)
 
     @member('sum(c.value for c in sheet.column("Amount")) == 2634.5')
     def column(self, header: str) -> list[Cell]:
@@ -87,7 +90,7 @@ class Sheet:
         stored = [row for row in self.stored.grid.rows() if row.last > self.header_row.row and row.width]
         RANGE_SIZE.enforce(sum(row.last - row.first + 1 for row in stored) * len(columns), str(self))
         return [
-            {header: Cell(self.book, self.stored, row, (index, column)) for header, column in columns.items()}
+            HeadedRow({text: Cell(self.book, self.stored, row, (index, at)) for text, at in columns.items()})
             for row in stored
             for index in range(max(row.first, self.header_row.row + 1), row.last + 1)
         ]
@@ -175,17 +178,6 @@ class Sheet:
         row = next((area.bottom for area in self.stored.layout.merges if area.holds(row, column)), row)
         return Area(row + 1, column, self.stored.grid.extent[0] - 1, column)
 
-    def _cells(self, area: Area) -> list[Cell]:
-        if area not in self._areas:
-            if len(self._areas) >= _REMEMBERED_RANGES:
-                del self._areas[next(iter(self._areas))]
-            self._areas[area] = cells_in(self.book, self.stored, area)
-        return self._areas[area]
-
-    def _lines(self, area: Area) -> list[list[Cell]]:
-        cells, width = self._cells(area), max(1, area.right - area.left + 1)
-        return [cells[start : start + width] for start in range(0, len(cells), width)]
-
 
 @record("workbook", 'workbook("~/sales.xlsx")')
 class Workbook:
@@ -221,7 +213,7 @@ def workbook(state: State, path: str) -> Workbook:
 
 @builtin('sheet("~/sales.xlsx", "Sales").cell("A1").bold')
 def sheet(state: State, path: str, name: str | None = None) -> Sheet:
-    """The sheet with exactly this name, or the first."""
+    """The sheet with exactly this name, or the first. A new sheet may be put first, so name the old."""
     return workbook(state, path).sheet(name)
 
 

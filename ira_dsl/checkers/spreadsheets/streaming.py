@@ -1,19 +1,21 @@
 """XML parts that may be too large for one tree."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
 from lxml import etree
 
 from ira_dsl.checkers.office.package import Element, Package
-from ira_dsl.limits import MB, Limit
+from ira_dsl.checkers.spreadsheets.limits import Budgets
+from ira_dsl.limits import MB
 from ira_dsl.outcomes import Absent
-
-STREAMED_SIZE = Limit("XML of a sheet's cells", 256 * MB, "bytes")
-KEPT_SIZE = Limit("XML of one row, or of a sheet apart from its rows", 32 * MB, "bytes")
 
 # Small enough that the first rows come at once.
 CHUNK = 32 * 1024
+# Handing an element to a reader takes as long as parsing this many.
+_ITEM_COST = 4
+_UNUSUAL_ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)")
 
 Item = TypeVar("Item")
 
@@ -29,7 +31,15 @@ class Reader(NamedTuple, Generic[Item]):
     from_element: Callable[[Element], Item | None]
     closing: bytes
     from_text: Callable[[str], Item | None]
-    """Given the text up to `closing`. It must return None unless all of that is one well-formed element."""
+    """Given the text up to `closing`. It must return None unless all of that is one well-formed element,
+    and pass what it keeps through `plain_characters`."""
+
+
+def plain_characters(text: str) -> str:
+    if "&" not in text:
+        return text
+    text = text.replace("&quot;", '"').replace("&apos;", "'").replace("&lt;", "<").replace("&gt;", ">")
+    return text.replace("&amp;", "&")
 
 
 class Stream:
@@ -37,13 +47,14 @@ class Stream:
 
     root: Element
 
-    def __init__(self, package: Package, part: str) -> None:
-        self._package, self._part = package, part
+    def __init__(self, package: Package, part: str, budgets: Budgets) -> None:
+        self._package, self._part, self._budgets = package, part, budgets
         self.subject = f"{part} in {package.path}"
         self._previous: Element | None = None
+        self._kept = self._fed = 0
 
     def read(self, reader: Reader[Item]) -> Iterator[Item]:
-        STREAMED_SIZE.enforce(self._package.info(self._part).file_size, self.subject)
+        self._budgets.streamed.spend(self._package.info(self._part).file_size)
         parser = etree.XMLPullParser(
             events=("end",),
             tag=reader.tags,
@@ -55,26 +66,42 @@ class Stream:
         )
         try:
             yield from self._items(parser, reader)
+            self._weigh()
             self.root = parser.close()
         except etree.XMLSyntaxError as error:
             raise Absent(f"{self.subject} is not well-formed XML: {error.msg}") from None
 
     def _items(self, parser: etree.XMLPullParser, reader: Reader[Item]) -> Iterator[Item]:
-        just_closed, kept = False, 0
+        just_closed = False
         for piece, is_closed in self._pieces(reader.closing):
             if just_closed and is_closed and (item := _from_text(reader, piece)) is not None:
                 yield item
                 continue
-            parser.feed(piece + reader.closing if is_closed else piece)
-            elements = [element for _, element in parser.read_events()]
-            kept += 0 if elements else len(piece)
-            KEPT_SIZE.enforce(kept, self.subject)
+            elements = self._feed(parser, piece + reader.closing if is_closed else piece)
             # Inside a comment or an instruction, `closing` closes nothing.
             just_closed = is_closed and bool(elements) and b"<!" not in piece and b"<?" not in piece
             for element in elements:
                 if (item := reader.from_element(element)) is not None:
                     yield item
                 self._drop(element)
+
+    def _feed(self, parser: etree.XMLPullParser, text: bytes) -> list[Element]:
+        if self._fed > max(MB, self._kept // 2):
+            self._weigh()
+        parser.feed(text)
+        self._fed += len(text)
+        elements = [element for _, element in parser.read_events()]
+        self._budgets.elements.spend(text.count(b"<") - text.count(b"</") + _ITEM_COST * len(elements))
+        return elements
+
+    def _weigh(self) -> None:
+        """Charge for what has gathered in the tree, which is whatever stands between the elements read."""
+        if self._previous is None:
+            kept = self._kept + self._fed
+        else:
+            kept = len(etree.tostring(self._previous.getroottree(), encoding="utf-8"))
+        self._budgets.kept.spend(kept - self._kept)
+        self._kept, self._fed = kept, 0
 
     def _pieces(self, closing: bytes) -> Iterator[tuple[bytes, bool]]:
         """Cut the part at each `closing`, and elsewhere if there is none for long."""
@@ -98,7 +125,7 @@ class Stream:
 
 
 def _from_text(reader: Reader[Item], piece: bytes) -> Item | None:
-    if b"&" in piece or b"\r" in piece:  # The parser would replace these.
+    if b"\r" in piece or (b"&" in piece and _UNUSUAL_ENTITY.search(piece)):  # The parser replaces these.
         return None
     try:
         text = piece.decode()

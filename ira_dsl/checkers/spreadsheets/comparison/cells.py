@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from ira_dsl.checkers.display import SHOWN_CHARACTERS, literal, printable, show
 from ira_dsl.checkers.formats import Difference
+from ira_dsl.checkers.office.budget import Budget
 from ira_dsl.checkers.spreadsheets.book import stored_formula
 from ira_dsl.checkers.spreadsheets.comparison.contents import (
     Change,
@@ -18,6 +19,7 @@ from ira_dsl.checkers.spreadsheets.comparison.rows import Band, bands
 from ira_dsl.checkers.spreadsheets.comparison.selectors import STYLE_PROPERTIES
 from ira_dsl.checkers.spreadsheets.formulas.tokens import canonical, moved, tokenize
 from ira_dsl.checkers.spreadsheets.grid import Row, Stored, Style
+from ira_dsl.checkers.spreadsheets.limits import FRAGMENTS
 from ira_dsl.checkers.spreadsheets.model import Position
 from ira_dsl.checkers.spreadsheets.references import EVERYWHERE, Area, address
 from ira_dsl.checkers.spreadsheets.sheets import Sheet
@@ -34,6 +36,7 @@ class CellComparison:
         self._tails: dict[tuple[Style | None, Style | None], list[tuple[int, int, Change]]] = {}
         self._alike: dict[tuple[int, int], bool] = {}
         self._merges = pair.new.stored.layout.merges
+        self._steps = Budget(FRAGMENTS, str(pair.new))
 
     def __iter__(self) -> Iterator[Difference]:
         for band in bands(self._pair):
@@ -49,7 +52,7 @@ class CellComparison:
     def _is_same(self, band: Band) -> bool:
         """Settle the usual case without looking at each cell. Rows that look alike share their `styles`."""
         old, new = band.old, band.new
-        if old.values != new.values or old.formulas != new.formulas or self._ignored.inserted:
+        if old.values != new.values or old.formulas != new.formulas or self._ignored.shifts_columns:
             return False
         if old.formulas and (not self._in_place or band.source != band.top):
             return False
@@ -62,12 +65,19 @@ class CellComparison:
         return max(self._pair.column(len(band.old.values)), len(band.new.values))
 
     def _cells(self, band: Band) -> Iterator[Difference]:
-        old, new, inserted = band.old, band.new, self._ignored.inserted
-        source = -1
-        for column in range(self._width(band)):
+        new, inserted = band.new, self._ignored.inserted
+        # What stands beside a sorted table may have moved with it, or stayed.
+        stayed = band._replace(old=self._old.row(band.top), source=band.top)
+        whole, source = band, -1
+        for column in range(max(self._width(band), self._width(stayed))):
             if column in inserted:
                 continue
             source += 1
+            while source in self._ignored.deleted:
+                source += 1
+            is_beside = whole.source != whole.top and source not in self._pair.sorted_columns
+            band = stayed if is_beside and _stored(stayed.old, source) == _stored(new, column) else whole
+            old = band.old
             was, now = _stored(old, source), _stored(new, column)
             before, after = self._old.style(old, source), self._new.style(new, column)
             calculated = (old.formulas and source in old.formulas) or (
@@ -80,8 +90,8 @@ class CellComparison:
                 yield from self._content(band, (band.source, source), area)
             changes = list(look_changes(before, after, was, now, self._pair.new.book.epoch))
             if changes and band.source != band.top:  # Sorting may take formats along, or leave them.
-                stayed = self._old.style(self._old.row(band.top), source)
-                changes = [change for change in changes if getattr(stayed, change[0]) != change[2]]
+                left = self._old.style(stayed.old, source)
+                changes = [change for change in changes if getattr(left, change[0]) != change[2]]
             for change in changes:
                 yield from self._look(area, change)
 
@@ -132,6 +142,7 @@ class CellComparison:
                 new_rest or self._new.column(self._pair.column(at)).style,
             )
             for at in range(_COMMON_COLUMNS)
+            if at not in self._ignored.deleted
         }
         edges = [at for at in styles if styles[at] != styles.get(at - 1)]
         for left, end in pairwise([*edges, _COMMON_COLUMNS]):
@@ -153,6 +164,7 @@ class CellComparison:
 
     def _is_merged_away(self, area: Area, field: str) -> bool:
         """Only the first cell of a merged range shows, and saving shares its borders out anew."""
+        self._steps.spend(1 + len(self._merges) // 4)
         merge = next((merge for merge in self._merges if merge.covers(area)), None)
         return merge is not None and (field == "borders" or merge[:2] != area[:2])
 
@@ -169,6 +181,8 @@ class CellComparison:
 
     def _hidden_columns(self) -> Iterator[Difference]:
         for source in range(self._old.extent[1]):
+            if source in self._ignored.deleted:
+                continue
             column = self._pair.column(source)
             area, hidden = EVERYWHERE._replace(left=column, right=column), self._new.column(column).hidden
             below = (

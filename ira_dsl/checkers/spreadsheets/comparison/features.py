@@ -11,7 +11,15 @@ from ira_dsl.checkers.spreadsheets.comparison.ignored import uncovered
 from ira_dsl.checkers.spreadsheets.comparison.pair import SHEET, Pair
 from ira_dsl.checkers.spreadsheets.comparison.selectors import STYLE_PROPERTIES
 from ira_dsl.checkers.spreadsheets.formulas.tokens import canonical, moved
-from ira_dsl.checkers.spreadsheets.model import Condition, StoredChart, StoredPivot, StoredSheet, Validation
+from ira_dsl.checkers.spreadsheets.model import (
+    Condition,
+    Drawing,
+    Position,
+    StoredChart,
+    StoredPivot,
+    StoredSheet,
+    Validation,
+)
 from ira_dsl.checkers.spreadsheets.references import Area, address
 
 Coverage = defaultdict[Hashable, set[Area]]
@@ -19,7 +27,17 @@ Coverage = defaultdict[Hashable, set[Area]]
 
 
 def feature_differences(pair: Pair) -> Iterator[Difference]:
-    for compare in (_merges, _conditions, _validations, _notes, _filter, _charts, _pivots, _switches):
+    for compare in (
+        _merges,
+        _conditions,
+        _validations,
+        _notes,
+        _filter,
+        _charts,
+        _pivots,
+        _drawings,
+        _switches,
+    ):
         yield from compare(pair)
 
 
@@ -59,7 +77,7 @@ def _overwrites(pair: Pair, area: Area) -> bool:
 def _merges(pair: Pair) -> Iterator[Difference]:
     before, after = set(map(pair.area, pair.old.stored.layout.merges)), set(pair.new.stored.layout.merges)
     for area in sorted(before ^ after):
-        if not pair.ignored.hides("merges", area):
+        if area.size > 1 and not pair.ignored.hides("merges", area):
             state, test = ("now", "in") if area in after else ("no longer", "not in")
             yield pair.difference(
                 f"{pair.at(area)} is {state} merged", "merges", area, f'"{area}" {test} {SHEET}.merges'
@@ -70,7 +88,9 @@ def _anchored(pair: Pair, rule: Condition | Validation, *, old: bool) -> tuple[s
     """Return the rule's formula as it would read in A1, which saving does not change, and its areas."""
     row, column = rule.origin
     if old:
-        return moved(pair.formula(rule.formula or ""), -row, -pair.column(column)), map(pair.area, rule.areas)
+        return moved(pair.formula(rule.formula or ""), -row, -pair.column(column)), [
+            area for area in map(pair.area, rule.areas) if area.size
+        ]
     return moved(canonical(rule.formula or ""), -row, -column), rule.areas
 
 
@@ -120,7 +140,13 @@ def _validations(pair: Pair) -> Iterator[Difference]:
 def _notes(pair: Pair) -> Iterator[Difference]:
     old, new = pair.old.stored.layout, pair.new.stored.layout
     for name, was, after in (("comment", old.comments, new.comments), ("link", old.links, new.links)):
-        before = {(row, pair.column(column)): text for (row, column), text in was.items()}
+        before = {
+            (row, pair.column(column)): text
+            for (row, column), text in was.items()
+            if column not in pair.ignored.deleted
+        }
+        if pair.sources and (followed := _sorted_along(before, pair)).keys() == after.keys():
+            before = followed if before != after else before
         for position in sorted(before.keys() | after.keys()):
             area, texts = Area(*position, *position), (before.get(position), after.get(position))
             first, second = (
@@ -130,6 +156,11 @@ def _notes(pair: Pair) -> Iterator[Difference]:
                 message = f"the {name} of {pair.at(area)} was {show(texts[0])}, is now {show(texts[1])}"
                 test = f'{SHEET}.cell("{address(*position)}").{name} == {literal(texts[1])}'
                 yield pair.difference(message, name, area, test)
+
+
+def _sorted_along(notes: dict[Position, str], pair: Pair) -> dict[Position, str]:
+    now = {source: index for index, source in pair.sources.items()}
+    return {(now.get(row, row), column): text for (row, column), text in notes.items()}
 
 
 def _destination(link: str) -> str:
@@ -197,6 +228,17 @@ def _switches(pair: Pair) -> Iterator[Difference]:
         if getattr(pair.old, name) != now and not pair.ignored.hides(name):
             message = f"{pair.new} is {'now' if now else 'no longer'} {name}"
             yield pair.difference(message, name, None, f"{SHEET}.{name} == {now}")
-    before, after = pair.old.stored.pictures(), pair.new.stored.pictures()
-    if before != after and not pair.ignored.hides("pictures"):
-        yield pair.difference(f"{pair.new} had {before} pictures, now has {after}", "pictures")
+
+
+def _drawings(pair: Pair) -> Iterator[Difference]:
+    if pair.ignored.hides("pictures"):
+        return
+    before, after = Counter(pair.old.stored.drawings()), Counter(pair.new.stored.drawings())
+    lost, gained = before - after, after - before
+    # Saving may turn a picture of another kind into a PNG.
+    converted = Counter([each for each in gained.elements() if not each.text][: lost[Drawing()]])
+    lost[Drawing()] -= converted.total()
+    for drawings, change in ((+lost, "was changed or removed"), (gained - converted, "is new")):
+        for drawing in drawings:
+            name = f"the text box {show(drawing.text)}" if drawing.text else "a picture"
+            yield pair.difference(f"{name} on {pair.new} {change}", "pictures")

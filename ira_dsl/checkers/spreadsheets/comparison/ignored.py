@@ -4,13 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ira_dsl.checkers.formats import Selector
 from ira_dsl.checkers.spreadsheets.comparison.selectors import IMPLIED, PROPERTIES, parse_place
+from ira_dsl.checkers.spreadsheets.limits import FRAGMENTS
 from ira_dsl.checkers.spreadsheets.model import Position
-from ira_dsl.checkers.spreadsheets.references import EVERYWHERE, ROWS, Area
+from ira_dsl.checkers.spreadsheets.references import COLUMNS, EVERYWHERE, ROWS, Area
 from ira_dsl.checkers.spreadsheets.sheets import Sheet
-from ira_dsl.limits import Limit
 from ira_dsl.outcomes import Absent
-
-FRAGMENTS = Limit("steps to compare the ranges of a sheet's rules", 2_000_000, "steps")
 
 
 class Ignored:
@@ -21,20 +19,43 @@ class Ignored:
         self.inserted: list[int] = []
         """The ignored columns that pushed others to the right."""
 
+        self.deleted: list[int] = []
+        """The ignored columns of the old version whose place others have taken."""
+
         self.is_named = False
         columns: set[str] = set()
+        gone: list[tuple[str | None, Position]] = []
         for name, text in selectors:
             place = parse_place(text) if text else None
             if place is None:
                 self.add(name, EVERYWHERE)
             elif place.header:
                 columns |= set() if name else {place.header}
-                if header := _find(new, place.header) or _find(old, place.header):
+                if header := _find(new, place.header):
                     self.add(name, Area(*header, ROWS - 1, header[1]))
+                elif header := _find(old, place.header):
+                    gone.append((name, header))
             elif place.sheet in (old.name, new.name) or (place.sheet is None and first):
                 self.is_named = True
                 self.add(name, place.area)
         self._find_inserted(columns, old, new)
+        for name, header in sorted(gone, key=lambda each: each[1][1]):
+            column = self.column(header[1])
+            if name is None and _is_closed_up(old, new, header, column):
+                self.deleted.append(header[1])
+            else:
+                self.add(name, Area(header[0], column, ROWS - 1, column))
+
+    @property
+    def shifts_columns(self) -> bool:
+        return bool(self.inserted or self.deleted)
+
+    def column(self, old: int) -> int:
+        """Say where an old column is now. A deleted one gives the one that took its place."""
+        column = old - sum(deleted < old for deleted in self.deleted)
+        for inserted in self.inserted:
+            column += column >= inserted
+        return min(column, COLUMNS - 1)
 
     def add(self, name: str | None, area: Area) -> None:
         for each in PROPERTIES if name is None else (name, *IMPLIED.get(name, ())):
@@ -58,6 +79,12 @@ class Ignored:
         for column in sorted(added):
             if column - len(self.inserted) in kept:
                 self.inserted.append(column)
+
+
+def _is_closed_up(old: Sheet, new: Sheet, header: Position, column: int) -> bool:
+    """Tell a deleted column from one that was emptied or given another header."""
+    later = {text for (_, at), text in old.header_row.texts.items() if at > header[1]}
+    return new.header_row.texts.get((header[0], column)) in later
 
 
 def uncovered(areas: Iterable[Area], holes: Sequence[Area]) -> Iterator[Area]:

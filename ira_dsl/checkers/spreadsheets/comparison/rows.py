@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ira_dsl.checkers.spreadsheets.book import RANGE_SIZE
 from ira_dsl.checkers.spreadsheets.comparison.pair import Pair
 from ira_dsl.checkers.spreadsheets.grid import RichText, Row
+from ira_dsl.checkers.spreadsheets.limits import RANGE_SIZE
 from ira_dsl.checkers.spreadsheets.references import ROWS, Area
 
 
@@ -24,7 +24,7 @@ class Band(NamedTuple):
 
 def bands(pair: Pair) -> Iterator[Band]:
     old, new = pair.old.stored.grid, pair.new.stored.grid
-    sources = _sources(pair)
+    sources = pair.sources
     edges = {0, ROWS, *sources, *(index + 1 for index in sources)}
     for row in (*old.rows(), *new.rows()):
         edges.add(row.first)
@@ -36,10 +36,26 @@ def bands(pair: Pair) -> Iterator[Band]:
         yield Band(top, end - 1, old.row(source), new.row(top), source)
 
 
+def match_sorted_rows(pair: Pair) -> None:
+    if pair.ignored.areas["row order"]:
+        pair.sorted_columns = _sorted_columns(pair)
+        pair.sources = _sources(pair)
+
+
+def _sorted_columns(pair: Pair) -> range:
+    """Sorting takes the named range or else the table, which ends at the first empty column."""
+    areas = pair.ignored.areas["row order"]
+    rows = pair.old.stored.grid.rows()
+    filled = {at for row in rows for at, value in enumerate(row.values) if value is not None}
+    if len(areas) == 1 and areas[0].left < areas[0].right and not areas[0].all_columns:
+        return range(areas[0].left, areas[0].right + 1)
+    left = right = min((column for _, column in pair.old.header_row.texts), default=0)
+    while right in filled:
+        right += 1
+    return range(min(left, *filled) if filled else left, right)
+
+
 def _sources(pair: Pair) -> dict[int, int]:
-    """Where the order of rows is ignored, say which old row each new one is."""
-    if not pair.ignored.areas["row order"]:
-        return {}
     old, new = pair.old.stored.grid, pair.new.stored.grid
     height, width = old.extent
     RANGE_SIZE.enforce(height * width, str(pair.old))
@@ -52,8 +68,8 @@ def _sources(pair: Pair) -> dict[int, int]:
     table = Area(below.start, 0, height - 1, 0)
     columns = [
         at
-        for at in range(width)
-        if not pair.ignored.hides("value", pair.area(table._replace(left=at, right=at)))
+        for at in pair.sorted_columns
+        if at < width and not pair.ignored.hides("value", pair.area(table._replace(left=at, right=at)))
     ]
     unmatched: defaultdict[tuple[object, ...], deque[int]] = defaultdict(deque)
     for index in movable:

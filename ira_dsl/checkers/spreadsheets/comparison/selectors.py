@@ -24,8 +24,14 @@ def _doc(text: str, selector: str) -> Doc:
 
 
 PLACES = {
-    "RANGE": _doc("`D2:D30`, `F:F` or `Sheet2!A1:C9`; with no sheet named, on the first.", "Sales!D2:D5"),
-    "column HEADER": _doc("A column with its header, which may be newly added or inserted.", "column Amount"),
+    "RANGE": _doc(
+        "`D2:D30`, `F:F`, `1:1` or `Sheet2!A1:C9`; with no sheet named, on the first. Where rows are "
+        "inserted or deleted, or columns moved, ignore all that shifts and check `rows` against `before`.",
+        "Sales!D2:D5",
+    ),
+    "column HEADER": _doc(
+        "A column with its header, which may be added, inserted or deleted.", "column Amount"
+    ),
     "sheet NAME": _doc("A whole sheet, which may be added or removed.", "sheet Summary"),
 }
 _PROPERTIES = {
@@ -52,7 +58,7 @@ _PROPERTIES = {
     "comment": "Notes on cells.",
     "link": "Hyperlinks.",
     "protected": "Sheet protection.",
-    "pictures": "Pictures.",
+    "pictures": "Pictures and text boxes.",
     "charts": "Charts.",
     "new charts": "Added charts; the others must stay.",
     "pivots": "Pivot tables, with their output.",

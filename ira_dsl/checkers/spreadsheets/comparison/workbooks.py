@@ -9,6 +9,7 @@ from ira_dsl.checkers.spreadsheets.comparison.cells import CellComparison
 from ira_dsl.checkers.spreadsheets.comparison.features import feature_differences, ignore_pivot_output
 from ira_dsl.checkers.spreadsheets.comparison.ignored import Ignored
 from ira_dsl.checkers.spreadsheets.comparison.pair import Pair
+from ira_dsl.checkers.spreadsheets.comparison.rows import match_sorted_rows
 from ira_dsl.checkers.spreadsheets.formulas.tokens import canonical, tokenize
 from ira_dsl.checkers.spreadsheets.grid import Grid, Style
 from ira_dsl.checkers.spreadsheets.model import StoredSheet
@@ -61,6 +62,7 @@ def same_content(one: Sheet, other: Sheet) -> bool:
 def _sheet_differences(pair: Pair) -> Iterator[Difference]:
     if not pair.ignored.hides_all():
         ignore_pivot_output(pair)
+        match_sorted_rows(pair)
         yield from CellComparison(pair)
         yield from feature_differences(pair)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from ira_dsl.checkers.spreadsheets.book import Book, Plain, positions
+from ira_dsl.checkers.spreadsheets.book import Book, Plain, clipped, positions
 from ira_dsl.checkers.spreadsheets.formulas.functions import FUNCTIONS, Operand, Values, number, scalar, truth
 from ira_dsl.checkers.spreadsheets.formulas.parsing import Node, parse_formula
 from ira_dsl.checkers.spreadsheets.formulas.tokens import moved, split_reference
@@ -40,7 +40,9 @@ class Evaluation(NamedTuple):
         node = self._named(parse_formula(formula))
         for item in map(self._named, node.operands if node.kind == "list" else (node,)):
             if item.kind == "reference":
-                yield self._locate(item.text)
+                sheet, area = self._locate(item.text)
+                self._charge(sheet, area)
+                yield sheet, area
             elif isinstance(value := self._evaluate(item), ErrorValue | Values):
                 raise Absent(f"the source {formula} leads to no cells")
             else:
@@ -109,8 +111,12 @@ class Evaluation(NamedTuple):
         except ValueError:
             raise Unknown(f"the reference {reference} is not evaluated here") from None
 
+    def _charge(self, sheet: StoredSheet, area: Area) -> None:
+        self.book.referenced.spend(max(0, clipped(sheet, area).size - 1))
+
     def _values(self, sheet: StoredSheet, area: Area) -> Values:
         if self.supposed and sheet is self.sheet and area.holds(*self.position):
+            self._charge(sheet, area)
             return Values(
                 [
                     self.supposed[0] if at == self.position else self.book.plain(sheet, row, at)
@@ -119,6 +125,7 @@ class Evaluation(NamedTuple):
             )
         values: Values | None = self.book.ranges.get((sheet, area))
         if values is None:
+            self._charge(sheet, area)
             values = Values([self.book.plain(sheet, row, at) for row, at in positions(sheet, area)])
             if area.size > 1:
                 _remember(self.book, (sheet, area), values)

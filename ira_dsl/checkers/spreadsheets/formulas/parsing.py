@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 from ira_dsl.checkers.display import show
 from ira_dsl.checkers.spreadsheets.formulas.tokens import Token, canonical, tokenize
-from ira_dsl.limits import Limit
+from ira_dsl.checkers.spreadsheets.limits import FORMULA_DEPTH
 from ira_dsl.outcomes import Unknown
-
-DEPTH = Limit("nesting of a spreadsheet formula", 100, "levels")
 
 _BINDING = dict.fromkeys(("=", "<>", "<", "<=", ">", ">="), 1) | {
     "&": 2,
@@ -55,11 +53,11 @@ class _Parser:
         return tuple(items)
 
     def _expression(self, binding: int, depth: int) -> Node:
-        DEPTH.enforce(depth, "a formula")
+        FORMULA_DEPTH.enforce(depth, "a formula")
         left = self._operand(depth + 1)
         while self._next_is("%") or _BINDING.get(self._unread[-1].text, 0) > binding:
             depth += 1
-            DEPTH.enforce(depth, "a formula")
+            FORMULA_DEPTH.enforce(depth, "a formula")
             sign = self._unread.pop().text
             if sign == "%":
                 left = Node("function", "/", (left, Node("number", "100")))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from ira_dsl.checkers.spreadsheets.limits import FORMULA_LENGTH
 from ira_dsl.checkers.spreadsheets.references import (
     COLUMNS,
     ROWS,
@@ -14,7 +15,7 @@ from ira_dsl.checkers.spreadsheets.references import (
     split_sheet,
 )
 
-_SHEET = r"(?:'(?:[^']|'')+'|[\w.]+)!"
+_SHEET = r"(?:'(?:[^']|'')+'|[\w.]{1,255}+)!"
 _COLUMN, _ROW = r"\$?[A-Z]{1,3}", r"\$?[0-9]{1,7}"
 _CELL = _COLUMN + _ROW
 _TOKEN = re.compile(
@@ -25,7 +26,7 @@ _TOKEN = re.compile(
         (?:{_CELL}(?::(?:{_SHEET})?{_CELL})? | {_COLUMN}:{_COLUMN} | {_ROW}:{_ROW})
         (?![\w(.!\[]))
     | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:E[+-]?[0-9]+)?)
-    | (?P<function>[\w.]+)\(
+    | (?P<function>[\w.]{{1,255}}+)\(
     | (?P<name>(?:{_SHEET})?[\w.\\]+)
     | (?P<other>\[[^\[\]]*\]|'(?:[^']|'')*'?)
     | (?P<space>\s+)
@@ -45,6 +46,7 @@ class Token(NamedTuple):
 
 def tokenize(formula: str) -> Iterator[Token]:
     """A `function` includes its opening bracket."""
+    FORMULA_LENGTH.enforce(len(formula), "a formula")
     return (Token(match.lastgroup or "", match[0]) for match in _TOKEN.finditer(formula))
 
 

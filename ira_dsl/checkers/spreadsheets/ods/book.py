@@ -1,24 +1,22 @@
 """An ods workbook. All its sheets are in one part, which is read in one pass."""
 
-import posixpath
 from datetime import datetime
 from functools import cached_property
 
 from ira_dsl.checkers.office.odf_styles import (
-    DRAW,
     OFFICE,
     TABLE,
     TEXT,
-    XLINK,
     Styles,
     attributes,
     require_odf,
 )
 from ira_dsl.checkers.office.package import Element, Package
-from ira_dsl.checkers.spreadsheets.grid import Budget, Grid, Row
+from ira_dsl.checkers.spreadsheets.grid import Grid, Row
+from ira_dsl.checkers.spreadsheets.limits import RULES, SHEETS, Budgets
 from ira_dsl.checkers.spreadsheets.model import (
     EPOCH,
-    SHEETS,
+    Drawing,
     Layout,
     StoredBook,
     StoredChart,
@@ -28,6 +26,7 @@ from ira_dsl.checkers.spreadsheets.model import (
     reading,
 )
 from ira_dsl.checkers.spreadsheets.ods.charts import read_chart
+from ira_dsl.checkers.spreadsheets.ods.drawings import Floating
 from ira_dsl.checkers.spreadsheets.ods.notation import a1_formula, areas_in, references
 from ira_dsl.checkers.spreadsheets.ods.pivots import read_pivot
 from ira_dsl.checkers.spreadsheets.ods.rows import TableReader
@@ -44,14 +43,15 @@ _USUAL_PREFIXES = {"office": OFFICE[1:-1], "table": TABLE[1:-1], "text": TEXT[1:
 
 def read_ods(package: Package) -> StoredBook:
     require_odf(package, "spreadsheet")
-    stream, tables = Stream(package, "content.xml"), _Tables(package)
+    budgets = Budgets(package.path)
+    stream, tables = Stream(package, "content.xml", budgets), _Tables(package, budgets)
     for row in stream.read(
         Reader((f"{TABLE}table-row",), tables.from_element, b"</table:table-row>", tables.from_text)
     ):
         tables.current.rows.append(row)
     root = stream.root
     sheets = [OdsSheet(package, root, tables.reader(table)) for table in root.iterfind(f"{_BODY}/{_TABLE}")]
-    return StoredBook("ods", sheets, _names(root), _epoch(root))
+    return StoredBook("ods", sheets, _names(root), _epoch(root), _active(package))
 
 
 class _Tables:
@@ -59,8 +59,8 @@ class _Tables:
 
     current: TableReader
 
-    def __init__(self, package: Package) -> None:
-        self._package, self._budget = package, Budget(package.path)
+    def __init__(self, package: Package, budgets: Budgets) -> None:
+        self._package, self._budget = package, budgets.cells
         self._readers: dict[Element, TableReader] = {}
         self._is_usual = False
 
@@ -69,7 +69,9 @@ class _Tables:
             SHEETS.enforce(len(self._readers) + 1, self._package.path)
             root = table.getroottree().getroot()
             styles = self.current.styles if self._readers else CellStyles(Styles(self._package, root))
-            self.current = self._readers[table] = TableReader(table, styles, self._budget, _epoch(root))
+            self.current = self._readers[table] = TableReader(
+                table, styles, Floating(self._package), self._budget, _epoch(root)
+            )
         return self._readers[table]
 
     def from_element(self, row: Element) -> Row | None:
@@ -85,6 +87,12 @@ class _Tables:
 def _epoch(root: Element) -> datetime:
     stated = attributes(root.find(f"{_BODY}/{TABLE}calculation-settings/{TABLE}null-date")).get("date-value")
     return datetime.fromisoformat(stated[:10]) if stated else EPOCH
+
+
+def _active(package: Package) -> str | None:
+    if "settings.xml" not in package:
+        return None
+    return package.xml("settings.xml").findtext(f".//*[@{CONFIG}name='ActiveTable']")
 
 
 def _names(root: Element) -> dict[tuple[str | None, str], str]:
@@ -111,6 +119,7 @@ class OdsSheet(StoredSheet):
         layout, table = self._reader.layout, self._reader.table
         with reading(self._package.path):
             layout.conditions = list(read_conditions(table, self._reader.styles))
+            RULES.enforce(len(self._reader.validated), "a sheet")
             for rule in self._listed("content-validation"):
                 areas = self._reader.validated.get(rule.get(f"{TABLE}name", ""))
                 if areas and (validation := read_validation(rule, tuple(areas))):
@@ -136,8 +145,7 @@ class OdsSheet(StoredSheet):
             return View(rows, columns, int(items.get("ZoomValue", 100)))
 
     def charts(self) -> list[StoredChart]:
-        objects = (found for frame in self._reader.frames for found in frame.iterchildren(f"{DRAW}object"))
-        parts = (posixpath.normpath(found.get(f"{XLINK}href", "") + "/content.xml") for found in objects)
+        parts = self._reader.floating.objects
         with reading(f"a chart in {self._package.path}"):
             return [chart for part in parts if (chart := read_chart(self._package, part))]
 
@@ -146,9 +154,8 @@ class OdsSheet(StoredSheet):
             found = map(read_pivot, self._listed("data-pilot-table"))
             return [pivot for sheet, pivot in found if sheet == self.name]
 
-    def pictures(self) -> int:
-        """An object's frame holds an image too, as its preview."""
-        return sum(len(frame) > 0 and frame[0].tag == f"{DRAW}image" for frame in self._reader.frames)
+    def drawings(self) -> list[Drawing]:
+        return self._reader.floating.drawings
 
     def _listed(self, name: str) -> list[Element]:
         return self._root.findall(f"{_BODY}/{TABLE}{name}s/{TABLE}{name}")

@@ -2,12 +2,13 @@
 
 import re
 
+from ira_dsl.checkers.spreadsheets.limits import FORMULA_LENGTH
 from ira_dsl.checkers.spreadsheets.references import Area, parse_area, qualified
 
-_QUOTED = r"'(?:[^']|'')*'"
-_CORNER = rf"\$?({_QUOTED}|[^.:\s']*)\.([$\w#!]+)"
+_QUOTED = r"'(?:[^']|''){0,4096}+'"
+_CORNER = rf"\$?({_QUOTED}|[^.:\s']{{0,255}}+)\.([$\w#!]+)"
 _RANGE = re.compile(rf"{_CORNER}(?::(?:{_CORNER}|([$\w]+)))?")
-_PIECE = re.compile(rf'"(?:[^"]|"")*"?|\[((?:{_QUOTED}|[^\[\]\'])*)\]|#[A-Z/0]+!|[;|~!]')
+_PIECE = re.compile(rf'"(?:[^"]|"")*"?|\[((?:{_QUOTED}|[^\[\]\']){{0,600}}+)\]|#[A-Z/0]+!|[;|~!]|\$\$')
 _NAMESPACE = re.compile(r"^(?:of|oooc|msoxl):")
 
 
@@ -26,7 +27,12 @@ def areas_in(addresses: str | None) -> list[tuple[str | None, Area]]:
 
 def references(addresses: str | None) -> str:
     parts = map(_parts, _RANGE.finditer(addresses or ""))
-    return ",".join(qualified(sheet, cells) if sheet else cells for sheet, cells in parts)
+    return ",".join(_on_sheets(sheet, cells) if sheet else cells for sheet, cells in parts)
+
+
+def _on_sheets(sheet: str, cells: str) -> str:
+    """A span of sheets is quoted as a whole, and only where one of its names needs it."""
+    return f"{sheet}!{cells}" if re.fullmatch(r"[^\W\d]\w*:[^\W\d]\w*", sheet) else qualified(sheet, cells)
 
 
 def a1_formula(formula: str) -> str:
@@ -35,8 +41,9 @@ def a1_formula(formula: str) -> str:
     def rewrite(piece: re.Match[str]) -> str:
         if piece[1] is not None:
             return references(piece[1]) if _RANGE.fullmatch(piece[1]) else piece[0]
-        return {";": ",", "~": ",", "|": ";", "!": " "}.get(piece[0], piece[0])
+        return {";": ",", "~": ",", "|": ";", "!": " ", "$$": ""}.get(piece[0], piece[0])
 
+    FORMULA_LENGTH.enforce(len(formula), "a formula")
     return _PIECE.sub(rewrite, without_namespace(formula).removeprefix("="))
 
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple, TypeAlias
 
-from ira_dsl.checkers.office.odf_styles import DRAW, OFFICE, TABLE, TEXT, XLINK
+from ira_dsl.checkers.office.budget import Budget
+from ira_dsl.checkers.office.odf_styles import OFFICE, TABLE, TEXT, XLINK
 from ira_dsl.checkers.office.odf_text import Context, pieces, plain_text
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.spreadsheets.grid import (
@@ -13,7 +14,6 @@ from ira_dsl.checkers.spreadsheets.grid import (
     REMEMBERED_SHAPES,
     Arrays,
     Boxed,
-    Budget,
     Column,
     RichText,
     Row,
@@ -24,9 +24,11 @@ from ira_dsl.checkers.spreadsheets.grid import (
 )
 from ira_dsl.checkers.spreadsheets.model import Layout, Position
 from ira_dsl.checkers.spreadsheets.numbers.serials import to_serial
+from ira_dsl.checkers.spreadsheets.ods.drawings import Floating
 from ira_dsl.checkers.spreadsheets.ods.notation import a1_formula, references
 from ira_dsl.checkers.spreadsheets.ods.styles import CellStyles
 from ira_dsl.checkers.spreadsheets.references import COLUMNS, ROWS, Area
+from ira_dsl.checkers.spreadsheets.streaming import plain_characters
 from ira_dsl.checkers.values import ErrorValue
 
 CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
@@ -48,12 +50,15 @@ _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?"
 _UNSTYLED = {"date": "mm/dd/yy", "time": "hh:mm:ss AM/PM", "percentage": "0.00%"}
 # Sheets were once this wide, and a format that reaches so far was meant for the whole row.
 _WHOLE_ROW = 1024
+# Rewriting a formula takes as long as reading this many cells.
+_FORMULA_COST = 5
 
 _PLAIN_ROW = re.compile(r'<table:table-row(?: table:style-name="[^"<]*")?>')
 # The last group matches whatever is not a plain cell.
 _PLAIN_CELL = re.compile(
     r'<table:table-cell(?: table:number-columns-repeated="([0-9]+)")?(?: table:style-name="([\w.-]+)")?'
-    r'(?: office:value-type="(\w+)"'
+    r'(?: table:formula="([^"<\s][^"<\t\n]*)"(?= office))?'
+    r'(?: office:value-type="(\w+)"(?: office:currency="\w+")?'
     r'(?:(?<=string")|(?<!string") office:value="([^"<]+)"|(?<=date") office:date-value="([^"<]+)")'
     r'(?: calcext:value-type="(?!error)\w+")?><text:p>([^<]*)</text:p></table:table-cell>|/>)|(.+)',
     re.DOTALL,
@@ -72,14 +77,18 @@ class Shape(NamedTuple):
 
 
 class TableReader:
-    def __init__(self, table: Element, styles: CellStyles, budget: Budget, epoch: datetime) -> None:
+    def __init__(
+        self, table: Element, styles: CellStyles, floating: Floating, budget: Budget, epoch: datetime
+    ) -> None:
         self.table, self.styles, self._budget, self._epoch = table, styles, budget, epoch
         self.rows: list[Row] = []
         self.columns: list[Column] = []
         self.layout = Layout()
-        self.frames: list[Element] = table.findall(f"{TABLE}shapes//{DRAW}frame")
+        self.floating = floating
+        for shapes in table.iterchildren(f"{TABLE}shapes"):
+            floating.add(shapes)
         self.validated: dict[str, list[Area]] = {}
-        self._arrays = Arrays()
+        self._arrays = Arrays(budget)
         self._next = 0
         for declared in table.iter(f"{TABLE}table-column"):
             column = Column(styles[declared.get(_DEFAULT_STYLE)], _hidden(declared))
@@ -93,11 +102,16 @@ class TableReader:
         if not start or not cells or cells[-1][-1] or self._arrays.open:
             return None
         values: list[Stored] = [
-            float(number) if number else (words or None) if not date else self._serial(date)
-            for _, _, _, number, date, words, _ in cells
+            float(number) if number else (plain_characters(words) or None) if not date else self._serial(date)
+            for _, _, _, _, number, date, words, _ in cells
         ]
-        repeats, names, kinds, *_ = zip(*cells, strict=True)
-        return self._row(self._advance(1), values, (None, names, kinds, repeats), {}, hidden=False)
+        repeats, names, written, kinds, _, _, _, _ = zip(*cells, strict=True)
+        formulas: dict[int, str | SharedFormula] = {}
+        if any(written):
+            if any(repeats[:-1]) or (written[-1] and repeats[-1]) or "<text:p></text:p>" in text:
+                return None
+            formulas = {at: a1_formula(plain_characters(each)) for at, each in enumerate(written) if each}
+        return self._row(self._advance(1), values, (None, names, kinds, repeats), formulas, hidden=False)
 
     def from_element(self, row: Element) -> Row | None:
         band = self._advance(int(row.get(f"{TABLE}number-rows-repeated", 1)))
@@ -105,6 +119,8 @@ class TableReader:
         formulas: dict[int, str | SharedFormula] = {}
         column = 0
         for cell in row if band else ():
+            if column >= COLUMNS:
+                raise ValueError("a row is wider than a sheet")
             own = dict(cell.items())
             area = Area(band.start, column, band[-1], min(COLUMNS, column + int(own.get(_REPEAT, 1))) - 1)
             value = self._value(cell, own, area[:2])
@@ -141,7 +157,7 @@ class TableReader:
                 self._shapes.clear()
             shape = self._shapes[key] = self._shape(*key)
         counts, styles, rest = shape
-        self._budget.spend(len(styles) + 1)
+        self._budget.spend(len(styles) + 1 + _FORMULA_COST * len(formulas))
         if len(counts) == len(styles):
             del values[len(counts) :]
         else:
@@ -193,7 +209,7 @@ class TableReader:
         """Return the cell's text, and note what else is anchored in it."""
         if len(cell) == 1 and (only := cell[0]).tag == _PARAGRAPH and not len(only):
             return only.text
-        self.frames += cell.iter(f"{DRAW}frame")
+        self.floating.add(cell)
         if (comment := cell.find(f"{OFFICE}annotation")) is not None:
             self.layout.comments[position] = "\n".join(map(plain_text, comment.iter(_PARAGRAPH))).strip()
         if (link := cell.find(f"{_PARAGRAPH}//{TEXT}a")) is not None:

@@ -7,6 +7,7 @@ from ira_dsl.checkers.office.odf_styles import TABLE, attributes
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.spreadsheets.formulas.restating import restate, restate_validation
 from ira_dsl.checkers.spreadsheets.formulas.tokens import tokenize
+from ira_dsl.checkers.spreadsheets.limits import RULES
 from ira_dsl.checkers.spreadsheets.model import Condition, Position, Validation
 from ira_dsl.checkers.spreadsheets.ods.notation import a1_formula, areas_in, without_namespace
 from ira_dsl.checkers.spreadsheets.ods.rows import CALC
@@ -49,16 +50,20 @@ _VALIDATION = re.compile(
 
 
 def read_conditions(table: Element, styles: CellStyles) -> Iterator[Condition]:
-    for group in table.iterfind(f"{CALC}conditional-formats/{CALC}conditional-format"):
+    groups = table.findall(f"{CALC}conditional-formats/{CALC}conditional-format")
+    RULES.enforce(sum(map(len, groups)), "a sheet")
+    for group in groups:
         areas = tuple(area for _, area in areas_in(group.get(f"{CALC}target-range-address")))
-        for rule in (
-            group.iterchildren(f"{CALC}condition", f"{CALC}date-is", f"{CALC}color-scale") if areas else ()
-        ):
+        for rule in group.iterchildren(f"{CALC}*") if areas else ():
             own = attributes(rule)
             origin = _origin(own, areas)
-            style = own.get("apply-style-name") or own.get("style")
-            formula = restate(*_test(own.get("value", "")), address(*origin), areas)
-            yield Condition(areas, origin, formula, styles.changes(style) if style else {"fill": None})
+            if style := own.get("apply-style-name") or own.get("style"):
+                formula = restate(*_test(own.get("value", "")), address(*origin), areas)
+                yield Condition(areas, origin, formula, styles.changes(style))
+            else:  # Data bars and icons leave the cell's own look as it is.
+                yield Condition(
+                    areas, origin, None, {"fill": None} if rule.tag == f"{CALC}color-scale" else {}
+                )
 
 
 def read_validation(rule: Element, areas: tuple[Area, ...]) -> Validation | None:

@@ -24,9 +24,9 @@ def local_name(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
 
 
-def relationship_id(element: Element) -> str:
+def relationship_id(element: Element, kind: str = "id") -> str:
     """Its namespace differs between strict and transitional files."""
-    return next((str(value) for name, value in element.items() if name.endswith("}id")), "")
+    return next((str(value) for name, value in element.items() if name.endswith("}" + kind)), "")
 
 
 def areas_of(text: str | None) -> tuple[Area, ...]:

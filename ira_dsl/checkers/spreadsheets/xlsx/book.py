@@ -4,10 +4,12 @@ from datetime import datetime
 from functools import cached_property
 
 from ira_dsl.checkers.office.package import Element, Package, Relationship
-from ira_dsl.checkers.spreadsheets.grid import Budget, Grid
+from ira_dsl.checkers.spreadsheets.drawings import picture, shape
+from ira_dsl.checkers.spreadsheets.grid import Grid
+from ira_dsl.checkers.spreadsheets.limits import SHEETS, Budgets
 from ira_dsl.checkers.spreadsheets.model import (
     EPOCH,
-    SHEETS,
+    Drawing,
     Layout,
     StoredBook,
     StoredChart,
@@ -36,11 +38,11 @@ def read_xlsx(package: Package) -> StoredBook:
     root, relationships = package.xml(part), package.relationships(part)
     entries = root.findall("{*}sheets/{*}sheet")
     SHEETS.enforce(len(entries), package.path)
-    styles = Styles(package, part)
+    styles, budgets = Styles(package, part), Budgets(package.path)
     tables = Tables(
         styles,
-        SharedStrings(package, part, styles),
-        Budget(package.path),
+        SharedStrings(package, part, styles, budgets),
+        budgets,
         _EPOCH_1904 if flag(root.find("{*}workbookPr"), "date1904") else EPOCH,
         flag(root.find("{*}calcPr"), "fullCalcOnLoad"),
     )
@@ -50,7 +52,9 @@ def read_xlsx(package: Package) -> StoredBook:
         (scopes.get(name.get("localSheetId", "")), name.get("name", "").lower()): name.text or ""
         for name in root.iterfind("{*}definedNames/{*}definedName")
     }
-    return StoredBook("xlsx", sheets, names, tables.epoch)
+    view = root.find("{*}bookViews/{*}workbookView")
+    active = None if view is None else scopes.get(view.get("activeTab", ""))
+    return StoredBook("xlsx", sheets, names, tables.epoch, active)
 
 
 def _sheet(package: Package, entry: Element, found: Relationship | None, tables: Tables) -> StoredSheet:
@@ -63,7 +67,7 @@ def _sheet(package: Package, entry: Element, found: Relationship | None, tables:
 class XlsxSheet(StoredSheet):
     def __init__(self, name: str, package: Package, part: str, tables: Tables, *, hidden: bool) -> None:
         self._package, self._part, self._styles = package, part, tables.styles
-        self._stream = Stream(package, part)
+        self._stream = Stream(package, part, tables.budgets)
         reader = RowReader(self._stream, tables)
         super().__init__(name, Grid(iter(reader), reader.columns, tables.styles[None]), hidden=hidden)
 
@@ -92,8 +96,17 @@ class XlsxSheet(StoredSheet):
                 read_pivot(self._package, part) for part in self._package.related(self._part, "pivotTable")
             ]
 
-    def pictures(self) -> int:
-        return sum(len(self._package.xml(part).findall(".//{*}pic")) for part in self._drawings())
+    def drawings(self) -> list[Drawing]:
+        found = []
+        for part in self._drawings():
+            root, relationships = self._package.xml(part), self._package.relationships(part)
+            for blip in root.iterfind(".//{*}pic/{*}blipFill/{*}blip"):
+                image = relationships.get(relationship_id(blip, "embed"))
+                found.append(picture(self._package, image.target if image else ""))
+            for body in root.iterfind(".//{*}sp/{*}txBody"):
+                if next(body.iterancestors("{*}AlternateContent"), None) is None:  # Slicers and controls.
+                    found += shape(text.text or "" for text in body.iter("{*}t"))
+        return found
 
     def _drawings(self) -> list[str]:
         return [part for part in self._package.related(self._part, "drawing") if part in self._package]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ira_dsl.checkers.office.package import Element, Package
 from ira_dsl.checkers.spreadsheets.formulas.restating import quoted, restate, restate_validation
+from ira_dsl.checkers.spreadsheets.limits import RULES
 from ira_dsl.checkers.spreadsheets.model import Condition, Layout, Position, Validation, View
 from ira_dsl.checkers.spreadsheets.references import Area, address, parse_area
 from ira_dsl.checkers.spreadsheets.xlsx.attributes import areas_of, flag, relationship_id
@@ -53,15 +54,17 @@ def _conditions(root: Element, styles: Styles) -> list[Condition]:
     rules = [
         (rule, areas) for group in groups if (areas := _areas(group)) for rule in group.iterfind("{*}cfRule")
     ]
+    RULES.enforce(len(rules), "a sheet")
     rules.sort(key=lambda each: int(each[0].get("priority", 0)))
-    shown = [(rule, areas) for rule, areas in rules if rule.get("type") not in ("dataBar", "iconSet")]
-    return [_condition(rule, areas, styles) for rule, areas in shown]
+    return [_condition(rule, areas, styles) for rule, areas in rules]
 
 
 def _condition(rule: Element, areas: tuple[Area, ...], styles: Styles) -> Condition:
     origin = _origin(areas)
     if rule.get("type") == "colorScale":
         return Condition(areas, origin, None, {"fill": None})
+    if rule.get("type") in ("dataBar", "iconSet"):
+        return Condition(areas, origin, None, {})
     own = rule.find("{*}dxf")
     changes = styles.differential(rule.get("dxfId")) if own is None else styles.changes(own)
     return Condition(areas, origin, restate(*_test(rule), address(*origin), areas), changes)
@@ -86,7 +89,9 @@ def _test(rule: Element) -> tuple[str, list[str]]:
 
 def _validations(root: Element) -> Iterator[Validation]:
     path = "{*}dataValidations/{*}dataValidation"
-    for rule in (*root.iterfind(path), *root.iterfind(_EXTENSION + path)):
+    rules = root.findall(path) + root.findall(_EXTENSION + path)
+    RULES.enforce(len(rules), "a sheet")
+    for rule in rules:
         kind, areas = rule.get("type", "none"), _areas(rule)
         operands = [
             "".join(each.itertext()).strip() for each in rule.iterchildren("{*}formula1", "{*}formula2")

@@ -11,7 +11,6 @@ from ira_dsl.checkers.spreadsheets.grid import (
     REMEMBERED_SHAPES,
     Arrays,
     Boxed,
-    Budget,
     Column,
     RichText,
     Row,
@@ -20,6 +19,7 @@ from ira_dsl.checkers.spreadsheets.grid import (
     Style,
     drop_constant_formulas,
 )
+from ira_dsl.checkers.spreadsheets.limits import Budgets
 from ira_dsl.checkers.spreadsheets.model import reading
 from ira_dsl.checkers.spreadsheets.numbers.serials import to_serial
 from ira_dsl.checkers.spreadsheets.references import (
@@ -30,7 +30,7 @@ from ira_dsl.checkers.spreadsheets.references import (
     column_letters,
     parse_area,
 )
-from ira_dsl.checkers.spreadsheets.streaming import Reader, Stream
+from ira_dsl.checkers.spreadsheets.streaming import Reader, Stream, plain_characters
 from ira_dsl.checkers.spreadsheets.xlsx.attributes import TRUE, flag, unescaped
 from ira_dsl.checkers.spreadsheets.xlsx.strings import PLAIN_TEXT, SharedStrings, read_text
 from ira_dsl.checkers.spreadsheets.xlsx.styles import Styles
@@ -54,7 +54,7 @@ class Tables(NamedTuple):
 
     styles: Styles
     strings: SharedStrings
-    budget: Budget
+    budgets: Budgets
     epoch: datetime
     placeholders: bool
     """The file asks to be calculated on loading. Its writer may have stored 0 for every result."""
@@ -75,7 +75,7 @@ class RowReader:
         self.columns: list[Column] = []
         self._index = -1
         self._shared: dict[str | None, SharedFormula] = {}
-        self._arrays = Arrays()
+        self._arrays = Arrays(tables.budgets.cells)
         self._shapes: dict[tuple[object, ...], Shape] = {}
 
     def __iter__(self) -> Iterator[Row]:
@@ -89,7 +89,7 @@ class RowReader:
         for declared in root.iterfind("{*}cols/{*}col"):
             first, last = max(1, int(declared.get("min", 1))), min(COLUMNS, int(declared.get("max", 0)))
             hidden = flag(declared, "hidden") or float(declared.get("width", 1)) == 0
-            self._tables.budget.spend(max(0, last - first) // 16)
+            self._tables.budgets.cells.spend(max(0, last - first) // 16)
             self.columns += [Column(styles[None])] * (last - len(self.columns))
             self.columns[first - 1 : last] = [Column(styles[declared.get("style")], hidden)] * (
                 last - first + 1
@@ -101,6 +101,8 @@ class RowReader:
         if not start or not cells or not cells[-1][0] or "_x" in text:
             return None
         self._index = int(start[1]) - 1
+        if "&" in text:
+            cells = [(*cell[:3], *map(plain_characters, cell[3:])) for cell in cells]
         return self._row(start[2], cells)
 
     def _from_element(self, row: Element) -> Row | None:
@@ -145,7 +147,7 @@ class RowReader:
             raise ValueError(f"there is no row {index + 1}")
         letters, style_names, _, written, _, _ = zip(*cells, strict=True) if cells else [()] * 6
         columns, styles, hidden, rest = self._shape(attributes, letters, style_names)
-        self._tables.budget.spend(len(styles) + 1)
+        self._tables.budgets.cells.spend(len(styles) + 1)
         values: list[Stored] = [
             float(text)
             if text and kind in ("", "n")

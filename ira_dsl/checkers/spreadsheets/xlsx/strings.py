@@ -3,8 +3,9 @@
 import re
 
 from ira_dsl.checkers.office.package import Element, Package
-from ira_dsl.checkers.spreadsheets.grid import Budget, RichText
-from ira_dsl.checkers.spreadsheets.streaming import Reader, Stream
+from ira_dsl.checkers.spreadsheets.grid import RichText
+from ira_dsl.checkers.spreadsheets.limits import Budgets
+from ira_dsl.checkers.spreadsheets.streaming import Reader, Stream, plain_characters
 from ira_dsl.checkers.spreadsheets.xlsx.attributes import unescaped
 from ira_dsl.checkers.spreadsheets.xlsx.styles import Styles
 from ira_dsl.outcomes import NoValue
@@ -30,17 +31,17 @@ def read_text(holder: Element, styles: Styles) -> str | RichText:
 
 def _plain_item(text: str) -> str | None:
     match = _PLAIN_ITEM.fullmatch(text)
-    return unescaped(match[1]) if match else None
+    return unescaped(plain_characters(match[1])) if match else None
 
 
 class SharedStrings:
     """Read only as far as the highest index that a cell has asked for."""
 
-    def __init__(self, package: Package, workbook: str, styles: Styles) -> None:
+    def __init__(self, package: Package, workbook: str, styles: Styles, budgets: Budgets) -> None:
         parts = [part for part in package.related(workbook, "sharedStrings") if part in package]
         reader = Reader(_ITEMS, lambda item: read_text(item, styles), b"</si>", _plain_item)
-        self._unread = Stream(package, parts[0]).read(reader) if parts else iter(())
-        self._budget = Budget(package.path)
+        self._unread = Stream(package, parts[0], budgets).read(reader) if parts else iter(())
+        self._budget = budgets.strings
         self._problem: NoValue | None = None
         self._read: list[str | RichText] = []
 

@@ -57,7 +57,8 @@ _SIDES = {"left": "left", "start": "left", "right": "right", "end": "right", "to
 # How much of a patterned fill is ink. LibreOffice shows the blend, and saves it as a solid fill.
 _INK = {"solid": 1, "darkGray": 0.75, "darkTrellis": 0.75, "gray125": 0.125, "gray0625": 0.0625}
 _INK |= {"lightGrid": 0.4375, "lightTrellis": 0.375}
-_UNSTATED_SIZE = 11
+# What LibreOffice takes for a font that leaves these out, as openpyxl's `Font(bold=True)` does.
+_UNSTATED = {"font": "Cambria", "size": 11}
 
 
 class Styles(dict[str | None, Style]):
@@ -148,7 +149,7 @@ class Styles(dict[str | None, Style]):
 
     def _resolve(self, xf: Element) -> Style:
         fields: dict[str, Any] = {"number_format": self._codes.get(int(xf.get("numFmtId", 0))) or "General"}
-        fields |= {"size": _UNSTATED_SIZE, "regional": int(xf.get("numFmtId", 0)) in self._regional}
+        fields |= _UNSTATED | {"regional": int(xf.get("numFmtId", 0)) in self._regional}
         for kind, read in (("font", self.font), ("fill", self._fill), ("border", _borders)):
             table, index = self._table(f"{kind}s"), int(xf.get(f"{kind}Id", 0))
             if index < len(table):
