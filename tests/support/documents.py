@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from pathlib import Path
 
 from ira_dsl.checkers.documents.model import Document
 from ira_dsl.checkers.documents.reading import read_document
@@ -9,10 +10,9 @@ from ira_dsl.checkers.files.compare import differences
 from ira_dsl.checkers.state import Content
 
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-WORD = (
-    'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
-    f'xmlns:r="{_RELATIONSHIPS}"'
-)
+_PACKAGE = "http://schemas.openxmlformats.org/package/2006"
+_WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml"
+WORD = f'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:r="{_RELATIONSHIPS}"'
 _ODF_PREFIXES = {
     "office": "office",
     "style": "style",
@@ -23,7 +23,8 @@ _ODF_PREFIXES = {
     "svg": "svg-compatible",
 }
 ODF = 'xmlns:xlink="http://www.w3.org/1999/xlink" xmlns:dc="http://purl.org/dc/elements/1.1/" ' + " ".join(
-    f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for prefix, name in _ODF_PREFIXES.items()
+    f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+    for prefix, name in _ODF_PREFIXES.items()
 )
 
 
@@ -40,14 +41,37 @@ def parts_of(content: Content) -> dict[str, bytes]:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
+def _links(targets: dict[str, str]) -> str:
+    links = (
+        f'<Relationship Id="{kind}" Type="{_RELATIONSHIPS}/{kind}" Target="{to}"/>'
+        for kind, to in targets.items()
+    )
+    return f'<Relationships xmlns="{_PACKAGE}/relationships">{"".join(links)}</Relationships>'
+
+
+def rewritten(content: Content, part: str, old: str, new: str, times: int = 1) -> Content:
+    parts = parts_of(content)
+    assert old.encode() in parts[part], old
+    return zipped(content.name, {**parts, part: parts[part].replace(old.encode(), new.encode(), times)})
+
+
+def loaded(path: Path) -> Content:
+    return Content(str(path), path.read_bytes())
+
+
 def docx(body: str, **parts: str) -> Content:
     """Each further part is named by its kind, such as `styles` or `footer`, which is also its id."""
-    links = "".join(f'<Relationship Id="{kind}" Type="{_RELATIONSHIPS}/{kind}" Target="{kind}.xml"/>' for kind in parts)
+    types = (
+        '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+    )
+    types += f'<Override PartName="/word/document.xml" ContentType="{_WORD_TYPE}.document.main+xml"/>'
     return zipped(
         "a.docx",
         {
+            "[Content_Types].xml": f'<Types xmlns="{_PACKAGE}/content-types">{types}</Types>',
+            "_rels/.rels": _links({"officeDocument": "word/document.xml"}),
             "word/document.xml": f"<w:document {WORD}><w:body>{body}</w:body></w:document>",
-            "word/_rels/document.xml.rels": f"<Relationships>{links}</Relationships>",
+            "word/_rels/document.xml.rels": _links({kind: f"{kind}.xml" for kind in parts}),
             **{f"word/{kind}.xml": f"<w:{kind} {WORD}>{inner}</w:{kind}>" for kind, inner in parts.items()},
         },
     )
@@ -63,6 +87,7 @@ def odt(body: str, styles: str = "", automatic: str = "") -> Content:
         "a.odt",
         {
             "mimetype": "application/vnd.oasis.opendocument.text",
+            "META-INF/manifest.xml": "<manifest/>",
             "content.xml": f"<office:document-content {ODF}>{content}</office:document-content>",
             "styles.xml": f"<office:document-styles {ODF}>{common}</office:document-styles>",
         },
@@ -81,7 +106,9 @@ def paragraph(*runs: str, properties: str = "") -> str:
 
 def table(*rows: list[str], properties: str = "") -> str:
     """Plain text stands for a cell that holds it."""
-    cells = ([each if each.startswith("<") else f"<w:tc>{paragraph(each)}</w:tc>" for each in row] for row in rows)
+    cells = (
+        [each if each.startswith("<") else f"<w:tc>{paragraph(each)}</w:tc>" for each in row] for row in rows
+    )
     return f"<w:tbl><w:tblPr>{properties}</w:tblPr>{''.join('<w:tr>' + ''.join(row) + '</w:tr>' for row in cells)}</w:tbl>"
 
 

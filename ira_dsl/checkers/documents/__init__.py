@@ -11,5 +11,5 @@ __all__ = ["TEXT_DOCUMENT", "document"]
 
 @builtin('document("~/report.docx").paragraphs[0].heading == 1')
 def document(state: State, path: str) -> Document:
-    """A docx or odt file, formatted as its reader sees it."""
+    """A docx, odt, doc or rtf file, formatted as its reader sees it."""
     return state.read(path).parse(read_document)

@@ -87,8 +87,9 @@ class _Drawings:
             self._flow.locate(gap.old.stop) if in_text else self._flow.locate(*gap.old[:100], beside=gap)
         )
         message = f"a new {drawing.kind} is in {drawing.paragraph.place or 'it'}"
-        properties = ("new_pictures", "inserted") if drawing.kind == "picture" else ("inserted",)
-        return Edit(properties, location, said(message), drawing)
+        if drawing.kind != "picture":
+            return Edit(("inserted",), location, said(message), drawing)
+        return Edit(("new_pictures", "inserted"), location._replace(new="pictures"), said(message), drawing)
 
     def _changed(self, index: int, other: int, location: Location) -> Iterator[Edit]:
         old, new, name = self._old[index], self._new[other], self._name(index)

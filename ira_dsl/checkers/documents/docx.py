@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
+from posixpath import splitext
 
 from ira_dsl.checkers.documents import docx_drawings
 from ira_dsl.checkers.documents.docx_pages import page_styles
-from ira_dsl.checkers.documents.docx_properties import W, related_part, value_of, word_part
+from ira_dsl.checkers.documents.docx_properties import W, flatten, number, related_part, value_of, word_part
 from ira_dsl.checkers.documents.docx_styles import Resolved, TablePosition, WordStyles
-from ira_dsl.checkers.documents.docx_tables import TableReader, children
+from ira_dsl.checkers.documents.docx_tables import TableReader, children, leading
 from ira_dsl.checkers.documents.docx_text import REMOVED, InlineReader
 from ira_dsl.checkers.documents.limits import Tally
 from ira_dsl.checkers.documents.model import Document
@@ -21,11 +22,12 @@ from ira_dsl.outcomes import Absent, Unknown
 _PARAGRAPH, _PROPERTIES, _SECTION = f"{W}p", f"{W}pPr", f"{W}sectPr"
 _TRACKED = (*REMOVED, f"{W}ins", f"{W}moveTo", f"{W}rPrChange", f"{W}pPrChange")
 _NOTES = {f"{W}{kind}Reference": kind for kind in ("footnote", "endnote", "comment")}
-_SAME_PAGE = ("continuous", "nextColumn")
+_MAIN_TYPES = {".docx": "document.main", ".dotx": "template.main", ".docm": "document.macroEnabled.main"}
 
 
 def read_docx(package: Package) -> Document:
     main = next(iter(package.related("", "officeDocument")), "word/document.xml")
+    _refuse_other_types(package, main)
     root = word_part(package, main)
     body = root.find(f"{W}body")
     if body is None:
@@ -35,6 +37,23 @@ def read_docx(package: Package) -> Document:
             f"{package.path} keeps some of its text in an embedded file, which is not read", "target"
         )
     return _File(package, main, body).read()
+
+
+def _refuse_other_types(package: Package, main: str) -> None:
+    """Word opens neither a file that does not declare its type, nor a template named as a document."""
+    declared = [
+        each.get("ContentType", "")
+        for each in package.xml("[Content_Types].xml").iterchildren("{*}*")
+        if each.get("PartName", "").lower() == f"/{main.lower()}" or each.get("Extension") == "xml"
+    ]
+    wanted = _MAIN_TYPES.get(splitext(package.path)[1].lower(), ".main")
+    if not any(wanted in each for each in declared):
+        raise Absent(f"{package.path} is not the kind of text document that its name says")
+
+
+def _starts_page(section: Element) -> bool:
+    kind = value_of(section, "type")
+    return kind != "continuous" and (kind != "nextColumn" or number(flatten(section).get("cols.num")) < 2)
 
 
 class _File:
@@ -56,9 +75,7 @@ class _File:
             each for each in body.iter(_SECTION) if next(each.iterancestors(_SECTION), None) is None
         ]
         self.page_ends = {
-            section.getparent()
-            for section, following in pairwise(self._sections)
-            if value_of(following, "type") not in _SAME_PAGE
+            section.getparent() for section, following in pairwise(self._sections) if _starts_page(following)
         }
         """The properties of paragraphs after which a section starts a new page."""
 
@@ -127,7 +144,7 @@ class _Story:
                 if (table := self._tables.read(element)).rows:
                     yield table
                 continue
-            properties = element[0] if len(element) and element[0].tag == _PROPERTIES else None
+            properties = leading(element, _PROPERTIES)
             resolved = file.styles.paragraph(properties, position)
             if not joining:
                 inline.start_paragraph()

@@ -19,13 +19,13 @@ from ira_dsl.checkers.documents.docx_properties import (
 )
 from ira_dsl.checkers.office.budget import STYLE_STEPS, Budget
 from ira_dsl.checkers.office.package import Element, Package
-from ira_dsl.checkers.office.runs import ParagraphFormat, TextFormat, heading_level, plain_bullet
+from ira_dsl.checkers.office.runs import ParagraphFormat, StyleLabel, TextFormat, heading_level, plain_bullet
 from ira_dsl.checkers.office.theme import Theme
 from ira_dsl.limits import NESTING
 
 _FIRST_NUMBERS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I", "none": ""}
 _STEPS_PER_FORMAT = 150
-_NESTED = frozenset(f"{W}{name}" for name in ("tabs", "numPr", "pBdr"))
+_NESTED = frozenset(f"{W}{name}" for name in ("tabs", "numPr", "pBdr", "tcBorders"))
 
 
 class TablePosition(NamedTuple):
@@ -41,6 +41,9 @@ class Resolved(NamedTuple):
     format: ParagraphFormat
     breaks_page: bool
     text: Layer
+    plain: TextFormat
+    """Of a run that sets nothing."""
+
     text_formats: dict[object, TextFormat]
 
 
@@ -57,7 +60,7 @@ class WordStyles:
         self._numbering = Numbering(package, main)
         self._layers: dict[tuple[str | None, str, tuple[str, ...]], Layer] = {}
         self._resolved: dict[object, Resolved] = {}
-        self._inherited_text: dict[object, tuple[Layer, dict[object, TextFormat]]] = {}
+        self._inherited_text: dict[object, tuple[Layer, TextFormat, dict[object, TextFormat]]] = {}
 
     def _index(self, root: Element) -> None:
         self._base = {
@@ -103,19 +106,22 @@ class WordStyles:
         return self._layers[name, group, conditions]
 
     def paragraph(self, properties: Element | None, table: TablePosition | None) -> Resolved:
-        key = (table, None if properties is None else _key(properties))
+        key = (table, None if properties is None else markup_key(properties))
         if (resolved := self._resolved.get(key)) is None:
             resolved = self._resolved[key] = self._resolve(flatten(properties), table)
         return resolved
 
-    def run(self, properties: Element | None, paragraph: Resolved) -> TextFormat:
-        key = None if properties is None or not len(properties) else _key(properties)
+    def run(self, properties: Element, paragraph: Resolved) -> TextFormat:
+        key = markup_key(properties)
         if (format := paragraph.text_formats.get(key)) is None:
             own = flatten(properties)
             layer = {**paragraph.text, **self.layer(own.get("rStyle"), "rPr"), **own}
-            self._steps.spend(len(layer) + _STEPS_PER_FORMAT)
-            format = paragraph.text_formats[key] = _shared(text_format(layer, self.theme))
+            format = paragraph.text_formats[key] = self._text_format(layer)
         return format
+
+    def _text_format(self, layer: Layer) -> TextFormat:
+        self._steps.spend(len(layer) + _STEPS_PER_FORMAT)
+        return _shared(text_format(layer, self.theme))
 
     def _inherited(self, style: str | None, table: TablePosition | None, group: str) -> dict[str, str]:
         from_table = self.layer(table.style, group, table.conditions) if table else {}
@@ -136,12 +142,13 @@ class WordStyles:
         layer |= own
         self._steps.spend(4 * len(layer) + _STEPS_PER_FORMAT + len(self._styles.get(style, ())))
         name = value_of(self._styles.get(style), "name") or ""
-        format = replace(paragraph_format(layer, self.theme), style=_capitalised(name))
+        format = replace(paragraph_format(layer, self.theme), style=StyleLabel(_capitalised(name)))
         format.heading = heading_level(format.style) or format.heading
         if level is not None:
             format = _with_marker(format, level, depth)
         if (style, table) not in self._inherited_text:
-            self._inherited_text[style, table] = self._inherited(style, table, "rPr"), {}
+            text = self._inherited(style, table, "rPr")
+            self._inherited_text[style, table] = text, self._text_format(text), {}
         return Resolved(format, is_on(layer.get("pageBreakBefore")), *self._inherited_text[style, table])
 
     def _set_with_list(self, name: str | None) -> Layer:
@@ -153,11 +160,13 @@ class WordStyles:
         return layer
 
 
-def _key(properties: Element) -> object:
-    """Tell properties apart without interpreting them. The format of a paragraph's mark is left out."""
-    return tuple(
-        [(each.tag, _key(each)) if each.tag in _NESTED else (each.tag, *each.items()) for each in properties]
-    )
+def markup_key(properties: Element) -> object:
+    """Tell properties apart without interpreting them. What a paragraph's mark holds is left out."""
+    key: list[object] = []
+    for each in properties[:]:
+        tag = each.tag
+        key += tag, markup_key(each) if tag in _NESTED else tuple(each.items())
+    return tuple(key)
 
 
 @lru_cache(maxsize=1024)

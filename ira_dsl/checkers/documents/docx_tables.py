@@ -1,9 +1,10 @@
 """docx tables, laid out on their grid."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from ira_dsl.checkers.documents.docx_properties import Layer, W, flatten, is_on, number, shading
-from ira_dsl.checkers.documents.docx_styles import TablePosition, WordStyles
+from ira_dsl.checkers.documents.docx_styles import TablePosition, WordStyles, markup_key
 from ira_dsl.checkers.documents.limits import Tally
 from ira_dsl.checkers.documents.parts import drawn_lines
 from ira_dsl.checkers.office.odf_styles import SIDES
@@ -11,7 +12,8 @@ from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.office.runs import Paragraph
 from ira_dsl.checkers.office.tables import Table, TableCell
 
-_WRAPPERS = tuple(f"{W}{name}" for name in ("sdt", "sdtContent", "customXml", "ins", "moveTo"))
+_WRAPPERS = frozenset(f"{W}{name}" for name in ("sdt", "sdtContent", "customXml", "ins", "moveTo"))
+_ROW, _CELL = f"{W}trPr", f"{W}tcPr"
 _LOOK_BITS = {
     "firstRow": 0x20,
     "lastRow": 0x40,
@@ -21,6 +23,10 @@ _LOOK_BITS = {
     "noVBand": 0x400,
 }
 _DEFAULT_LOOK = 0x4A0
+_BORDERS = [
+    (side, f"tcBorders.{side}", f"tblBorders.{side}", f"tblBorders.inside{direction}")
+    for side, direction in zip(SIDES, "HVHV", strict=True)
+]
 _CORNERS = {
     ("firstRow", "firstCol"): "nwCell",
     ("firstRow", "lastCol"): "neCell",
@@ -31,25 +37,34 @@ _CORNERS = {
 
 def children(parent: Element, *tags: str) -> Iterator[Element]:
     """Yield the children with these tags, from within content controls too."""
-    for child in parent.iterchildren(*tags, *_WRAPPERS):
+    for child in parent[:]:
         if child.tag in tags:
             yield child
-        else:
+        elif child.tag in _WRAPPERS:
             yield from children(child, *tags)
 
 
-def _look(properties: Layer) -> set[str]:
+def leading(element: Element, tag: str) -> Element | None:
+    """Find the properties of a paragraph, row or cell, which come first or second. `find` is far slower."""
+    for child in element[:2]:
+        if child.tag == tag:
+            return child
+    return None
+
+
+def _look(properties: Layer) -> frozenset[str]:
     """Return the parts of its style that a table has switched on."""
     try:
         bits = int(properties.get("tblLook", ""), 16)
     except ValueError:
         bits = _DEFAULT_LOOK
-    return {
+    return frozenset(
         name for name, bit in _LOOK_BITS.items() if is_on(properties.get(f"tblLook.{name}", str(bits & bit)))
-    }
+    )
 
 
-def _conditions(look: set[str], row: int, rows: int, column: int, columns: int) -> tuple[str, ...]:
+@lru_cache(maxsize=1024)
+def _conditions(look: frozenset[str], row: int, rows: int, column: int, columns: int) -> tuple[str, ...]:
     edge_row = "firstRow" if row == 0 and "firstRow" in look else None
     edge_row = edge_row or ("lastRow" if row == rows - 1 and "lastRow" in look else None)
     edge_column = "firstCol" if column == 0 and "firstColumn" in look else None
@@ -66,11 +81,11 @@ def _conditions(look: set[str], row: int, rows: int, column: int, columns: int) 
 
 def _bordered(table: Layer, cell: Layer, outer: tuple[bool, ...]) -> set[str]:
     """Return the sides of a cell that have a line. `outer` says which of `SIDES` are the table's own."""
-    sides = set()
-    for side, is_outer, inside in zip(SIDES, outer, ("insideH", "insideV") * 2, strict=True):
-        if is_on(cell.get(f"tcBorders.{side}", table.get(f"tblBorders.{side if is_outer else inside}"))):
-            sides.add(side)
-    return sides
+    return {
+        side
+        for (side, own, edge, inside), is_outer in zip(_BORDERS, outer, strict=True)
+        if is_on(cell.get(own) or table.get(edge if is_outer else inside))
+    }
 
 
 class TableReader:
@@ -81,27 +96,36 @@ class TableReader:
         read_cell: Callable[[Element, TablePosition], list[Paragraph]],
     ) -> None:
         self._styles, self._tally, self._read_cell = styles, tally, read_cell
+        self._layers: dict[object, Layer] = {}
+
+    def _own(self, element: Element, group: str) -> Layer:
+        properties = leading(element, group)
+        key = None if properties is None else markup_key(properties)
+        if key not in self._layers:
+            self._layers[key] = flatten(properties)
+        return self._layers[key]
 
     def read(self, element: Element) -> Table:
         properties = flatten(element.find(f"{W}tblPr"))
         look = _look(properties)
-        rows = [row for row in children(element, f"{W}tr") if row.find(f"{W}trPr/{W}del") is None]
+        rows = [row for row in children(element, f"{W}tr") if "del" not in self._own(row, _ROW)]
         table = Table([])
         merging: dict[int, TableCell] = {}
         edges: dict[tuple[int, int], set[str]] = {}
         properties = {**self._styles.layer(properties.get("tblStyle"), "tblPr"), **properties}
+        style = properties.get("tblStyle")
         for index, row in enumerate(rows):
-            line = self._covered(number(flatten(row.find(f"{W}trPr")).get("gridBefore")))
+            line = self._covered(number(self._own(row, _ROW).get("gridBefore")))
             cells = list(children(row, f"{W}tc"))
             for column, each in enumerate(cells):
                 conditions = _conditions(look, index, len(rows), column, len(cells))
-                own = flatten(each.find(f"{W}tcPr"))
+                own = self._own(each, _CELL)
                 covered = self._covered(max(number(own.get("gridSpan")), 1))
                 if own.get("vMerge", "restart") != "restart" and len(line) in merging:
                     merging[len(line)].row_span += 1
                 else:
-                    position = TablePosition(properties.get("tblStyle"), conditions)
-                    layer = {**self._styles.layer(position.style, "tcPr", conditions), **own}
+                    position = TablePosition(style, conditions)
+                    layer = {**self._styles.layer(style, "tcPr", conditions), **own}
                     fill = shading(layer if "shd" in layer else properties, self._styles.theme)
                     cell = TableCell(self._read_cell(each, position), fill, column_span=len(covered))
                     covered[0] = merging[len(line)] = cell

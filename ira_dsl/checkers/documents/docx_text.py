@@ -72,7 +72,7 @@ class InlineReader:
         self.spans, self.breaks, self.anchored, self.in_contents = [], [], [], False
 
     def read(self, container: Element, paragraph: Resolved, link: str | None = None) -> None:
-        for child in container:
+        for child in container[:]:
             tag = child.tag
             if tag == _RUN:
                 self._run(child, paragraph, link)
@@ -83,7 +83,7 @@ class InlineReader:
             elif tag == f"{W}fldSimple":
                 self._open_field(child.get(f"{W}instr", "")).begin_result()
                 self.read(child, paragraph, link)
-                self._close_field(self._styles.run(None, paragraph))
+                self._close_field(paragraph.plain)
             elif tag == ALTERNATIVES:
                 self.read(next(child.iterchildren("{*}Choice", "{*}Fallback"), child), paragraph, link)
             elif str(tag).endswith("}oMath"):
@@ -97,18 +97,18 @@ class InlineReader:
         return (related.target if related else "") + (f"#{own['anchor']}" if own.get("anchor") else "")
 
     def _run(self, run: Element, paragraph: Resolved, link: str | None) -> None:
-        properties = None
-        for child in run:
+        format = paragraph.plain
+        for child in run[:]:  # lxml makes a short list sooner than an iterator.
             tag = child.tag
             if tag == _RUN_PROPERTIES:
-                properties = child
+                format = self._styles.run(child, paragraph) if len(child) else format
             elif tag != _TEXT:
-                self._special(child, self._styles.run(properties, paragraph), paragraph, link)
+                self._special(child, format, paragraph, link)
             elif text := child.text:
                 if link or self._fields:
-                    self._add(text, self._styles.run(properties, paragraph), link)
+                    self._add(text, format, link)
                 else:
-                    self.spans.append((text, self._styles.run(properties, paragraph)))
+                    self.spans.append((text, format))
 
     def _add(self, text: str, format: TextFormat, link: str | None) -> None:
         field = None

@@ -8,6 +8,7 @@ from ira_dsl.checkers.documents.parts import PAPER, AutomaticSpace
 from ira_dsl.checkers.documents.places import Location
 from ira_dsl.checkers.office.runs import Paragraph
 from ira_dsl.checkers.office.text_changes import Change, changes_within, compared_text
+from ira_dsl.checkers.values import equal
 
 _BROADER = {
     "line_height": ("line_spacing",),
@@ -41,7 +42,7 @@ def said(message: str) -> Callable[[], str]:
 def _wording_properties(change: Change) -> tuple[str, ...]:
     if not change.was or not change.now:
         return "inserted" if change.now else "deleted", "text"
-    return ("case", "text") if change.was.lower() == change.now.lower() else ("text",)
+    return ("case", "text") if change.was.casefold() == change.now.casefold() else ("text",)
 
 
 def _properties(change: Change, old: Paragraph, new: Paragraph, linked: set[int]) -> tuple[str, ...]:
@@ -58,7 +59,7 @@ def _properties(change: Change, old: Paragraph, new: Paragraph, linked: set[int]
         found += ["bullet", "level"]
     if name in _SET_BY_LINKS and change.start in linked:
         found.append("link")
-    if old.style != new.style:
+    if not equal(old.style, new.style):
         found += ["style", "heading"] if old.heading != new.heading else ["style"]
     return tuple(found)
 
@@ -68,6 +69,8 @@ def _is_seen(change: Change, text: str) -> bool:
     if change.property == "text":
         # Autocorrect drops spaces at the end of a paragraph.
         return bool((change.was + change.now).strip(" ")) or bool(text[change.start :].strip(" "))
+    if change.property == "tabs" and change.new and change.new.bullet and "\t" not in change.new.text:
+        return False  # The stop after a list's marker is stored now with the list, now with the paragraph.
     if change.property == "fill":
         return bool((change.was or PAPER) != (change.now or PAPER))
     return change.property != "style" and not (isinstance(change.was, AutomaticSpace) and not change.now)

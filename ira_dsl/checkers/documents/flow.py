@@ -4,6 +4,7 @@ Blocks with content are aligned by their text. What lies between two aligned blo
 paragraphs are only counted there, since nothing else tells one from another.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from ira_dsl.checkers.office.text_changes import compared_text
 
 # How many of the lines that a new block replaces are asked whether they are ignored.
 _MOST_OWNERS = 100
+_CONTENTS_STYLE = re.compile(r"(contents|toc) (\d|heading)", re.IGNORECASE)
 
 
 class Gap(NamedTuple):
@@ -53,7 +55,8 @@ def _is_same(old: Block, new: Block) -> bool:
         isinstance(old, Paragraph)
         and isinstance(new, Paragraph)
         and old.spans == new.spans
-        and old.format == new.format
+        and old.page_breaks == new.page_breaks
+        and vars(old.format) == vars(new.format)
     )
 
 
@@ -84,11 +87,14 @@ class Flow:
         """`crowded` are the gaps in which a picture came or went."""
         for gap in self.gaps:
             index, other = gap.old.stop, gap.new.stop
+            is_same = index == len(self.old) or _is_same(self.old[index], self.new[other])
             if gap.old or gap.new:
                 yield from self._gap_edits(gap, gap in crowded)
+            elif is_same:
+                continue
             if self._within is None and _breaks(self.old, gap.old) != _breaks(self.new, gap.new):
                 yield self._break_edit(gap)
-            if index < len(self.old) and not _is_same(self.old[index], self.new[other]):
+            if not is_same:
                 yield from self._block_edits(self.old[index], self.new[other], index)
 
     def _block_edits(self, old: Block, new: Block, index: int) -> Iterator[Edit]:
@@ -138,11 +144,12 @@ class Flow:
     def _inserted(self, block: Block, location: Location, gap: Gap) -> Edit:
         if isinstance(block, Table):
             message = f"a table of {len(block.rows)} rows and {len(block.columns)} columns was inserted"
+            location = location._replace(new="tables")
             return Edit(("new_tables", "inserted"), location, said(f"{message} {self._name(gap)}"), block)
         where = f"in {block.place}" if self._within else self._name(gap)
         return Edit(
             ("new_paragraphs", "inserted", "text"),
-            location,
+            location._replace(new="contents" if _CONTENTS_STYLE.match(block.style) else "paragraphs"),
             lambda: f"a paragraph was inserted {where}: {show(compared_text(block))}",
             block,
         )

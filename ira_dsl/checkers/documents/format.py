@@ -22,8 +22,11 @@ _PLACES = {
     "section 'HEADING'": ("A heading and all under it, additions too.", "section 'Summary'"),
     "table N row R column C": ("Row and column are optional.", "table 1 row 2"),
     "picture N": ("From 1.", "picture 1"),
-    "headings, tables, pictures, contents": ("All that were there.", "headings"),
-    "header, footer, footnotes, comments, text boxes": ("New ones too.", "footer"),
+    "headings": ("All that were there.", "headings"),
+    "tables, pictures, contents, header, footer, footnotes, comments, text boxes": (
+        "New ones too.",
+        "footer",
+    ),
 }
 _SAME_AS_FIELDS = (
     "font size bold italic underline strike color highlight subscript superscript caps hidden link field "

@@ -26,6 +26,7 @@ class Tally:
         size = 0
         for text, _ in paragraph.spans:
             size += len(text)
-        PARAGRAPH_SIZE.enforce(size, self._path)
+        if size > PARAGRAPH_SIZE.most:
+            raise PARAGRAPH_SIZE.exceeded(self._path)
         self.items.spend(len(paragraph.spans) + 1)
         self._characters.spend(size)

@@ -19,7 +19,7 @@ Emphasis = Literal["bold", "italic", "underline", "strike", "highlight", "subscr
 @record("document", SAMPLE)
 @dataclass
 class Document:
-    """A docx or odt file. Tracked changes are read as accepted."""
+    """A text document. Tracked changes are read as accepted."""
 
     path: str = field(compare=False)
     blocks: list[Block] = field(default_factory=list)

@@ -36,6 +36,10 @@ _NOTE, _COMMENT = f"{TEXT}note", f"{OFFICE}annotation"
 
 def read_odt(package: Package) -> Document:
     require_odf(package, "text")
+    package.info("META-INF/manifest.xml")  # LibreOffice calls a file without one corrupt.
+    is_template = package.read("mimetype").rstrip().endswith(b"-template")
+    if package.path.lower().endswith(".odt" if is_template else ".ott"):
+        raise Absent(f"{package.path} is not the kind of text document that its name says")
     body = package.xml("content.xml").find(f"{OFFICE}body/{OFFICE}text")
     if body is None:
         raise Absent(f"{package.path} is not a text document")

@@ -15,7 +15,7 @@ from ira_dsl.checkers.values import equal
 _FIRST_BLOCKS, _LAST_BLOCKS, _LATER_LANDMARKS = 30, 3, 20
 _TEXT_BUDGET = 2400
 _SHOWN = 3
-_NOTABLE = ("heading", "alignment", "line_spacing", "bullet", "level", "tabs", "fill")
+_NOTABLE = ("style", "heading", "alignment", "line_spacing", "bullet", "level", "tabs", "fill")
 
 
 def _cut(text: str, size: int = 30) -> str:
@@ -39,7 +39,7 @@ def _usual_format(paragraphs: list[Paragraph]) -> TextFormat:
 def _paragraph(paragraph: Paragraph, usual: TextFormat, plain: ParagraphFormat, size: int) -> str:
     notes = ["page break before"] * bool(paragraph.page_breaks)
     if paragraph.text.strip():
-        notes.append(_unlike(paragraph.format, plain, _NOTABLE))
+        notes.append(_unlike(paragraph.format, plain, _NOTABLE[1:] if paragraph.heading else _NOTABLE))
     marked = [(run, look) for run in paragraph.runs[:50] if (look := _unlike(run, usual, RUN_PROPERTIES))]
     for run, look in marked[:_SHOWN]:
         notes.append(look if len(paragraph.runs) == 1 else f"{_cut(run.text)} {look}")
@@ -64,8 +64,9 @@ def _chosen(blocks: list[Block]) -> list[int]:
 
 def _lines(document: Document) -> Iterator[str]:
     usual, page = _usual_format(document.paragraphs), document.page_styles[0]
-    spacings = (each.line_spacing for each in document.paragraphs if each.text)
-    plain = ParagraphFormat(line_spacing=next(iter(multimode(spacings)), 1))
+    body = [(each.style, each.line_spacing) for each in document.paragraphs if each.text and not each.heading]
+    style, spacing = next(iter(multimode(body)), ("", 1))
+    plain = ParagraphFormat(style=style, line_spacing=spacing)
     look = f"{_unlike(usual, TextFormat(size=0), RUN_PROPERTIES)} line_spacing={show(plain.line_spacing)}"
     yield f"text document, {len(document.paragraphs)} paragraphs (N is .paragraphs[N-1]), mostly {look}"
     chosen = _chosen(document.blocks)

@@ -33,22 +33,19 @@ class AutomaticSpace(Length):
 
 def drawn_lines(edges: dict[tuple[int, int], set[str]], table: Table) -> Literal["all", "some", "none"]:
     """Say which lines of a table show, given the sides on which the cell at each position asks for one."""
-    steps = {
-        "top": (-1, 0, "bottom"),
-        "bottom": (1, 0, "top"),
-        "left": (0, -1, "right"),
-        "right": (0, 1, "left"),
-    }
-    drawn = set()
+    if not any(edges.values()):
+        return "none"
     for (row, column), sides in edges.items():
         cell = table.rows[row][column]
-        for side, (down, across, opposite) in steps.items():
-            beyond = (
-                row + (cell.row_span if down > 0 else down),
-                column + (cell.column_span if across > 0 else across),
-            )
-            drawn.add(side in sides or opposite in edges.get(beyond, ()))
-    return "none" if True not in drawn else "some" if False in drawn else "all"
+        for side, beyond, opposite in (
+            ("top", (row - 1, column), "bottom"),
+            ("bottom", (row + cell.row_span, column), "top"),
+            ("left", (row, column - 1), "right"),
+            ("right", (row, column + cell.column_span), "left"),
+        ):
+            if side not in sides and opposite not in edges.get(beyond, ()):
+                return "some"
+    return "all"
 
 
 def paragraphs_in(blocks: Iterable[Block]) -> Iterator[Paragraph]:

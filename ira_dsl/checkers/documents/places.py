@@ -37,6 +37,9 @@ class Location(NamedTuple):
     passage: tuple[str, int, int] | None = None
     """A paragraph's text, and the part of it that changed."""
 
+    new: Literal["paragraphs", "tables", "pictures", "contents"] | None = None
+    """What came here."""
+
 
 class Place(NamedTuple):
     kind: str
@@ -64,14 +67,23 @@ def parse_place(text: str) -> Place:
 
 
 def _section(blocks: Sequence[Block], title: str) -> set[int]:
-    """A section ends at the next heading of its own or a higher rank."""
+    """A section ends at the next heading of its own or a higher rank. Part of a title finds it too."""
+    headings = {
+        at: block.text.strip().casefold()
+        for at, block in enumerate(blocks)
+        if isinstance(block, Paragraph) and block.heading
+    }
+    title = title.strip().casefold()
+    starts = {at for at in headings if title == headings[at]} or {
+        at for at in headings if title in headings[at]
+    }
     found: set[int] = set()
     rank = 0
     for index, block in enumerate(blocks):
         if isinstance(block, Paragraph):
             if 0 < block.heading <= rank:
                 rank = 0
-            if not rank and block.heading and block.text.strip().casefold() == title.strip().casefold():
+            if not rank and index in starts:
                 rank = block.heading
         if rank:
             found.add(index)
@@ -101,18 +113,33 @@ def _blocks_in(place: Place, document: Document) -> set[int]:
     return set()
 
 
+def _new_things(place: Place, document: Document) -> str | None:
+    """A plural takes in new things of its kind, and so does a number past the last one."""
+    numbered = {"paragraphs": document.paragraphs, "table": document.tables, "picture": document.pictures}
+    if place.kind not in numbered:
+        return place.kind
+    last = (place.kind == "paragraphs" and place.numbers[1]) or place.numbers[0] or 0
+    return place.kind.removesuffix("s") + "s" if last > len(numbered[place.kind]) else None
+
+
 class Region:
     """A place, found in the initial document."""
 
     def __init__(self, text: str, document: Document) -> None:
         self._place = parse_place(text)
         self._blocks = _blocks_in(self._place, document)
+        self._new = _new_things(self._place, document)
+        self._end = len(document.blocks)
 
     def holds(self, location: Location, *, or_beside: bool) -> bool:
         """`or_beside` also takes in what is new just before or after the place."""
         place = self._place
         if place.kind in _AREAS:
             return location.area == place.kind
+        if location.area == "body" and location.new and location.new == self._new:
+            is_last = location.between is not None and location.between[1] == self._end
+            if is_last or location.new != "paragraphs":
+                return True
         if place.kind == "text":
             return location.passage is not None and self._within_text(*location.passage)
         if place.kind in ("picture", "pictures"):

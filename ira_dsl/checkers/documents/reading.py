@@ -5,26 +5,30 @@ from collections.abc import Iterable
 from ira_dsl.checkers.documents.limits import DOCUMENT_XML, Tally
 from ira_dsl.checkers.documents.model import Document
 from ira_dsl.checkers.documents.parts import Block, Drawing
+from ira_dsl.checkers.office.budget import collector_paused
 from ira_dsl.checkers.office.odf_styles import is_odf
-from ira_dsl.checkers.office.package import Package
+from ira_dsl.checkers.office.package import COMPOUND_FILE, Package
 from ira_dsl.checkers.office.runs import Paragraph
 from ira_dsl.checkers.office.tables import Table
 from ira_dsl.checkers.state import Content
-from ira_dsl.outcomes import Absent, Unknown
+from ira_dsl.outcomes import Absent
 
-_UNREAD_SUFFIXES = {".doc": b"\xd0\xcf\x11\xe0", ".rtf": b"{\\rtf", ".fodt": b"<?xml"}
+# How each format begins that only LibreOffice can read for us.
+_CONVERTED = {".doc": COMPOUND_FILE, ".rtf": b"{\\rtf", ".fodt": b"<?xml"}
+_OPEN_DOCUMENT = {".odt": True, ".ott": True, ".docx": False, ".dotx": False, ".docm": False}
 
 
+@collector_paused()
 def read_document(content: Content) -> Document:
     """The name says which format it must be; a name that says nothing leaves that to the bytes."""
-    if content.suffix in _UNREAD_SUFFIXES and content.data.startswith(_UNREAD_SUFFIXES[content.suffix]):
-        raise Unknown(f"{content.path} is a {content.suffix} file, and only docx and odt are read")
+    if content.suffix in _CONVERTED:
+        content = _as_odt(content)
     package = content.parse(Package)
     markup = (
         name for name in package.names() if name in package and name.lower().endswith((".xml", ".rels"))
     )
     DOCUMENT_XML.enforce(sum(package.info(name).file_size for name in markup), content.path)
-    if content.suffix == ".odt" or (content.suffix != ".docx" and is_odf(package)):
+    if _OPEN_DOCUMENT.get(content.suffix, is_odf(package)):
         from ira_dsl.checkers.documents.odt import read_odt
 
         document = read_odt(package)
@@ -37,11 +41,35 @@ def read_document(content: Content) -> Document:
     repeated = Tally(content.path)  # Any number of sections can share one long header.
     for paragraph in (each for aside in document.headers + document.footers for each in aside.paragraphs):
         repeated.add(paragraph)
+    _carry_page_breaks(document)
     _name_places(document)
     _note_sections(document.blocks)
-    _note_nearest_text(document.blocks, document.drawings, "above")
-    _note_nearest_text(reversed(document.blocks), document.drawings, "below")
+    if document.tables or document.drawings:
+        _note_nearest_text(document.blocks, document.drawings, "above")
+        _note_nearest_text(reversed(document.blocks), document.drawings, "below")
     return document
+
+
+def _as_odt(content: Content) -> Content:
+    from ira_dsl.checkers.office.libreoffice import converted
+
+    if not content.data.startswith(_CONVERTED[content.suffix]):
+        raise Absent(f"{content.path} is broken, or is not what its name says")
+    return Content(
+        content.path, converted(content, content.suffix[1:], "odt:writer8", f"read {content.path}")
+    )
+
+
+def _carry_page_breaks(document: Document) -> None:
+    """Where the cursor stood decides whether a break lands on a paragraph or on an empty line above it."""
+    anchors = {id(drawing.paragraph) for drawing in document.drawings}
+    empty: Paragraph | None = None
+    for block in document.blocks:
+        first = block if isinstance(block, Paragraph) else next(iter(block.paragraphs), None)
+        if first is not None and empty is not None:
+            first.page_breaks, empty.page_breaks = first.page_breaks + empty.page_breaks, 0
+        is_broken = first is block and first.page_breaks and id(first) not in anchors
+        empty = first if first and is_broken and not first.text.strip() else None
 
 
 def _name_places(document: Document) -> None:

@@ -37,7 +37,7 @@ def differences(old: Content, new: Content, ignore: Sequence[str] = ()) -> Itera
     """Yield what changed, first things first. The old version decides the format."""
     if old.data == new.data and not ignore:
         return
-    kind = _format_or_text(old)
+    kind = format_or_text(old)
     if kind is None:
         if ignore:
             raise Unknown(f"{old.path} is compared by its bytes, so no part of it can be ignored")
@@ -53,14 +53,14 @@ def differences(old: Content, new: Content, ignore: Sequence[str] = ()) -> Itera
 
 def outline(content: Content) -> str:
     """Describe a file in a few hundred characters. One that cannot be read is described by the reason."""
-    kind = _format_or_text(content)
+    kind = format_or_text(content)
     try:
         return kind.outline(content) if kind else f"binary, {len(content.data):,} bytes"
     except (Absent, Unknown) as outcome:
         return f"unreadable: {outcome}"
 
 
-def _format_or_text(content: Content) -> Format | None:
+def format_or_text(content: Content) -> Format | None:
     if kind := format_of(content):
         return kind
     try:

@@ -39,6 +39,10 @@ _LITTER = re.compile("|".join(map(fnmatch.translate, _LITTER_NAMES)))
 _JOURNALS = ("wal", "shm", "journal")
 
 
+def is_litter(path: str) -> bool:
+    return any(map(_LITTER.match, path.split("/")))
+
+
 def _pattern(text: str, state: State, folder: str) -> Pattern:
     whole = text.startswith(("/", "~/"))
     try:
@@ -57,7 +61,7 @@ def folder_differences(old: State, new: State, path: str, ignore: Sequence[str] 
     for name in sorted(was.keys() | now.keys()):
         if _essence(was.get(name)) == _essence(now.get(name)):
             continue
-        if any(map(_LITTER.match, name.split("/"))) or any(pattern.covers(name) for pattern in patterns):
+        if is_litter(name) or any(pattern.covers(name) for pattern in patterns):
             continue
         if database := _database_of(name, was, now, old, folder):
             if not any(pattern.covers(database) for pattern in patterns):

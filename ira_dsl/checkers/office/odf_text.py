@@ -33,6 +33,7 @@ from ira_dsl.checkers.office.runs import (
     Link,
     Paragraph,
     ParagraphFormat,
+    StyleLabel,
     TabAlignment,
     TabStop,
     TextFormat,
@@ -49,6 +50,7 @@ PARAGRAPHS = (f"{TEXT}p", f"{TEXT}h")
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 _CHARACTERS = {f"{TEXT}tab": "\t", f"{TEXT}line-break": "\n"}
 _ASIDES = {f"{TEXT}{name}" for name in ("note", "number", "ruby-text", "tracked-changes", "script")}
+_CONTENT_CONTROL = "{urn:org:documentfoundation:names:experimental:office:xmlns:loext:1.0}content-control"
 _FIELDS: dict[str, Field] = {
     f"{TEXT}page-number": "page",
     f"{TEXT}page-count": "pages",
@@ -73,11 +75,12 @@ class Context(NamedTuple):
     field: Field | None = None
 
     def inside(self, element: Element) -> "Context":
-        name = element.get(f"{TEXT}style-name")
+        is_link = element.tag == f"{TEXT}a"
+        name = element.get(f"{TEXT}style-name", "Internet_20_link" if is_link else None)
         fixed = element.get(f"{TEXT}fixed") == "true"
         return Context(
             (*self.styles, ("text", name)) if name else self.styles,
-            element.get(f"{XLINK}href") if element.tag == f"{TEXT}a" else self.link,
+            element.get(f"{XLINK}href") if is_link else self.link,
             self.field if fixed else _FIELDS.get(str(element.tag), self.field),
         )
 
@@ -97,6 +100,8 @@ def _stored_pieces(element: Element, context: Context) -> Iterator[tuple[str | E
         tag = str(child.tag)
         if tag == f"{TEXT}s" or tag in _CHARACTERS:
             yield child, context
+        elif tag == _CONTENT_CONTROL:
+            yield from _stored_pieces(child, context)
         elif tag.startswith(TEXT) and tag not in _ASIDES and child.get(f"{TEXT}is-hidden") != "true":
             if tag in _FIELDS and not child.text:
                 yield "#", context.inside(child)
@@ -211,7 +216,9 @@ class TextReader:
             self._formats[names, item] = self._resolve(names, item)
         format = self._formats[names, item]
         if element.tag == f"{TEXT}h":
-            format = replace(format, heading=count(element.get(f"{TEXT}outline-level")))
+            # A heading with no number is in a list only as far as the file goes.
+            level = format.level if format.bullet else 0
+            format = replace(format, heading=count(element.get(f"{TEXT}outline-level")), level=level)
         spans = [(text, self._text_format(inner)) for text, inner in pieces(element, Context(names)) if text]
         return Paragraph(spans, format)
 
@@ -225,7 +232,9 @@ class TextReader:
 
     def _resolve(self, names: tuple[StyleName, ...], item: ListItem | None) -> ParagraphFormat:
         properties = self.styles.properties("paragraph", *names)
-        format = replace(_paragraph_format(properties), style=self.styles.display_name(*names[-1]))
+        format = replace(
+            _paragraph_format(properties), style=StyleLabel(self.styles.display_name(*names[-1]))
+        )
         format.heading = heading_level(format.style)
         if item:
             format = self._listed(format, names, item)

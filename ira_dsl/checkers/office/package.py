@@ -13,15 +13,32 @@ from lxml import etree
 
 from ira_dsl.checkers.state import Content
 from ira_dsl.limits import ARCHIVE_MEMBERS, MB, UNPACKED_SIZE, Limit
-from ira_dsl.outcomes import Absent
+from ira_dsl.outcomes import Absent, Unknown
 
 Element: TypeAlias = etree._Element
 
 # A tree takes up to thirty times the memory of its text. Larger parts must be streamed.
 XML_TREE_SIZE = Limit("XML read as one tree", 48 * MB, "bytes")
 
-# zipfile raises the last two for unknown compression methods and encrypted members.
+# These are libxml2's own, by a word of the message with which it gives up.
+_PARSER_LIMITS = {
+    "Excessive depth": Limit("nesting of XML", 256, "levels"),
+    "amplification": Limit("expansion of XML entities", 5, "times the input"),
+    "Text node too long": Limit("one text in XML", 10_000_000, "characters"),
+}
+
+# zipfile raises the last two for unknown features and encrypted members.
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+# Office files use no others, and zipfile would unpack the others without a bound.
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+
+
+def xml_fault(error: etree.XMLSyntaxError, subject: str) -> Absent | Unknown:
+    limit = next((limit for words, limit in _PARSER_LIMITS.items() if words in error.msg), None)
+    return limit.exceeded(subject) if limit else Absent(f"{subject} is not well-formed XML: {error.msg}")
 
 
 def parse_xml(data: bytes, subject: str) -> Element:
@@ -31,7 +48,7 @@ def parse_xml(data: bytes, subject: str) -> Element:
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
-        raise Absent(f"{subject} is not well-formed XML: {error.msg}") from None
+        raise xml_fault(error, subject) from None
 
 
 class Relationship(NamedTuple):
@@ -49,6 +66,8 @@ class Package:
 
     def __init__(self, content: Content) -> None:
         self.path = content.path
+        if content.data.startswith(COMPOUND_FILE) and _ENCRYPTED in content.data:
+            raise Unknown(f"{self.path} is protected by a password", "target")
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(content.data))
         except (*_ZIP_ERRORS, ValueError) as error:
@@ -73,10 +92,13 @@ class Package:
 
     @contextmanager
     def open(self, part: str) -> Iterator[IO[bytes]]:
+        info = self.info(part)
+        if info.compress_type not in _METHODS or info.header_offset < 0:
+            raise Absent(f"{self.path} is broken in {part}: it is not stored as in an office file")
         try:
-            with self._zip.open(self.info(part)) as stream:
+            with self._zip.open(info) as stream:
                 yield stream
-        except _ZIP_ERRORS as error:
+        except (*_ZIP_ERRORS, UnicodeDecodeError) as error:
             raise Absent(f"{self.path} is broken in {part}: {error}") from None
 
     def read(self, part: str) -> bytes:

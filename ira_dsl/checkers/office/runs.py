@@ -23,6 +23,7 @@ TabAlignment = Literal["left", "center", "right", "decimal"]
 BLACK = Rgb("#000000")
 ZERO = Length(0)
 _SYMBOL_BULLETS = {"\uf0b7": "•", "\uf06c": "●", "\uf0a7": "▪", "\uf0d8": "➢", "\uf0fc": "✓"}
+_SAME_STYLES = {"standard": "normal", "default paragraph style": "normal", "quotations": "quote"}
 _NO_FONT = FontName("")
 _SAMPLE = 'document("~/report.docx").paragraphs'
 
@@ -43,6 +44,20 @@ class Link(str, Tolerant):
 
     def same_as(self, other: Any) -> bool:
         return isinstance(other, str) and self.rstrip("/") == other.rstrip("/")
+
+
+class StyleLabel(str, Tolerant):
+    """A style's name. Word and LibreOffice each have their own for some built-in styles."""
+
+    __slots__ = ()
+
+    def same_as(self, other: Any) -> bool:
+        return isinstance(other, str) and _style_key(self) == _style_key(other)
+
+
+def _style_key(name: str) -> str:
+    name = name.casefold().replace("text body", "body text").removeprefix("lo-")
+    return _SAME_STYLES.get(name, name)
 
 
 def heading_level(style: str) -> int:
@@ -175,7 +190,7 @@ class Paragraph(ParagraphFormat):
     """A paragraph, with its formatting as the reader sees it."""
 
     text: Annotated[str, Doc("As typed; a line break is `\\n`.", 'paragraph.text.startswith("The")')]
-    page_breaks: Annotated[int, Doc("Forced just before it.", "paragraph.page_breaks == 0")] = 0
+    page_breaks: Annotated[int, Doc("Forced since the text before it.", "paragraph.page_breaks == 0")] = 0
     section: Annotated[str, Doc("The last heading before it.", 'paragraph.section == "Summary"')] = ""
 
     def __init__(self, spans: Iterable[Span], format: ParagraphFormat, place: str = "") -> None:
