@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ira_dsl.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from ira_dsl.api.changes import diff as diff
     from ira_dsl.api.diagnosis import doctor as doctor
     from ira_dsl.api.evaluation import evaluate as evaluate
     from ira_dsl.api.explaining import explain as explain
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from ira_dsl.targets.base import Target as Target
 
 _EXPORTS = {
+    "api.changes": ("diff",),
     "api.diagnosis": ("doctor",),
     "api.evaluation": ("evaluate",),
     "api.explaining": ("explain",),
