@@ -36,7 +36,19 @@ def tasks_in(corpus: Path) -> list[Task]:
     definitions = map(json.loads, corpus.read_bytes().splitlines())
     feasible = [each for each in definitions if each["evaluator"]["func"] != "infeasible"]
     sample = [feasible[step * len(feasible) // SAMPLED_DEFINITIONS] for step in range(SAMPLED_DEFINITIONS)]
-    return [Task(each["id"], each["instruction"], None) for each in sample]
+    return [Task(each["id"], each["instruction"] + set_up_of(each), None) for each in sample]
+
+
+def set_up_of(definition: dict) -> str:
+    """Definitions come without files, so the model is told only what their first screen would show."""
+    facts = []
+    for step in definition.get("config", []):
+        given = step["parameters"]
+        facts += [f"there is {each['path']}" for each in given.get("files", [])]
+        facts += [f"a tab shows {url}" for url in given.get("urls_to_open", [])]
+        if step["type"] == "open":
+            facts.append(f"{given['path']} is open")
+    return f" (The application is {definition['app']}{''.join(f'; {fact}' for fact in facts)}.)"
 
 
 def without_task_line(rules: ira_dsl.Rules) -> str:

@@ -76,7 +76,8 @@ def propose(
     """
     client, pictures = _client(instruction, model), list(map(read_picture, screenshots))
     with opened_if_given(before) as initial, all_opened(right) as good, all_opened(wrong) as bad:
-        draft, notes = Proposer(client, Briefing(instruction, initial, pictures), good, bad).propose()
+        briefing = Briefing(instruction, initial, pictures, before_comes_later=True)
+        draft, notes = Proposer(client, briefing, good, bad).propose()
     return Proposal(Rules(draft.program), draft.diagnostics, notes, client.ledger)
 
 

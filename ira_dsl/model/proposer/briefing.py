@@ -20,10 +20,14 @@ ANSWERED_LINES = 8
 ANSWER_CHARACTERS = 2500
 
 _NO_INITIAL_STATE = "No initial state was recorded, so `before` and `unchanged` cannot be used."
+_UNSEEN_INITIAL_STATE = "The initial state cannot be shown to you, but `before` and `unchanged` will read it."
 
 
 class Briefing:
-    """Raises `Unknown` if the initial state cannot be reached."""
+    """Raises `Unknown` if the initial state cannot be reached.
+
+    With `before_comes_later`, the rules may read an initial state though there is none to show.
+    """
 
     def __init__(
         self,
@@ -31,6 +35,8 @@ class Briefing:
         before: Target | None,
         screenshots: Sequence[bytes] = (),
         final: bytes | None = None,
+        *,
+        before_comes_later: bool = False,
     ) -> None:
         self.instruction = instruction
         self.before = before if before is None or isinstance(before, Baseline) else Baseline(before)
@@ -38,7 +44,9 @@ class Briefing:
         self._inspection = Inspection(self.before, self.before) if self.before else None
         self._topics = topics_for(instruction, [])
         self._outlined: list[str] = []
-        self._initial_state = self._describe(self._inspection) if self._inspection else _NO_INITIAL_STATE
+        self._initial_state = _UNSEEN_INITIAL_STATE if before_comes_later else _NO_INITIAL_STATE
+        if self._inspection:
+            self._initial_state = self._describe(self._inspection)
 
     def _describe(self, inspection: Inspection) -> str:
         files, windows = digest.digest_files(self.instruction, inspection), digest.open_windows(inspection)
@@ -94,7 +102,7 @@ class Briefing:
         if word == "settings" and (app := rest.partition(" ")[0]) in APPS:
             return applications.catalogue_text(app, rest.removeprefix(app)) or f"{question}: none found"
         if self._inspection is None:
-            return _NO_INITIAL_STATE
+            return self._initial_state
         if question.startswith(("/", "~")):
             return f"{question}\n{as_data(digest.outline_of(self._inspection, question, ANSWER_CHARACTERS))}"
         return f"{question}\n{as_data(value_text(question, self._inspection))}"
