@@ -43,7 +43,12 @@ evaluator_option = click.option(
 def traces_options(command: options.Command) -> options.Command:
     """Passes `traces` as `Settings` takes it."""
 
-    @click.option("--traces", metavar="DIR", help="The folder for traces. Default: under XDG_STATE_HOME.")
+    @click.option(
+        "--traces",
+        type=options.PATH,
+        metavar="DIR",
+        help="The folder for traces. Default: under XDG_STATE_HOME.",
+    )
     @click.option("--no-trace", is_flag=True, help="Write no traces.")
     @wraps(command)
     def call(traces: str | None, no_trace: bool, **given: Any) -> Any:

@@ -1,14 +1,16 @@
 """What is to be judged, how, and what comes of it."""
 
 import json
+import logging
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
-from ira_dsl.api.rules import Unsaved
+from ira_dsl.api.rules import Unsaved, named_model
+from ira_dsl.checkers.display import printable
 from ira_dsl.compiler.diagnostics import suggestion
 from ira_dsl.engine.result import Cost, Result
 from ira_dsl.engine.score import RewardKind, Scoring, UnknownPolicy
@@ -44,8 +46,8 @@ class Job:
     before: str | None = None
     answer: str | None = None
     variables: dict[str, str] = field(default_factory=dict)
-    screenshots: list[str] = field(default_factory=list)
-    final_screenshot: str | None = None
+    screenshots: Sequence[str | bytes] = field(default_factory=list)
+    final_screenshot: str | bytes | None = None
     metadata: Any = None
     home: str | None = None
     identity: str | None = None
@@ -146,11 +148,29 @@ class Settings:
             if getattr(self, name) not in choices:
                 raise UsageError(f"{name} must be one of {', '.join(choices)}, not {getattr(self, name)!r}")
 
+    @classmethod
+    def of(cls, **options: Any) -> Self:
+        """Leave nothing to a worker's own folder or environment, and find out now what every job would."""
+        given = cls(**options)
+        model, traces = named_model(given.model), given.traces
+        if given.evaluator != "rules" and model is None:
+            raise UsageError(f"the evaluator `{given.evaluator}` needs a model; name one with --model")
+        if not isinstance(traces, bool):
+            try:
+                (traces := Path(traces).absolute()).mkdir(mode=0o700, parents=True, exist_ok=True)
+            except OSError as error:
+                raise UsageError(f"cannot keep traces in {traces}: {error.strerror}") from None
+        libraries = [Path(folder).absolute() for folder in given.libraries]
+        return replace(given, model=model, libraries=libraries, traces=traces)
+
     @property
     def checking(self) -> dict[str, Any]:
         """Those that `Rules.check` takes as they are."""
         names = ("reward", "unknown", "threshold", "unsaved", "wait", "model", "allow_gui")
         return {name: getattr(self, name) for name in names}
+
+
+SETTINGS_FIELDS = tuple(each.name for each in fields(Settings))
 
 
 @dataclass
@@ -183,6 +203,14 @@ class JobResult(Result):
         return cls(
             "undecided", None, [], Cost(), error=why, cause="rules" if isinstance(error, BadRules) else cause
         )
+
+    def required(self, *, strict: bool) -> Self:
+        """Raises `BadRules` if it is for the rules that there is no reward, and logs any other reason."""
+        if strict and self.cause == "rules":
+            raise BadRules(self.error)
+        if self.error:
+            logging.getLogger("ira_dsl").warning("no reward: %s", printable(self.error))
+        return self
 
     def to_line(self) -> str:
         return json.dumps({"id": self.id} | vars(self), default=vars)

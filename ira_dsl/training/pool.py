@@ -8,9 +8,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, Self
 
-from ira_dsl.api.rules import named_model
 from ira_dsl.outcomes import UsageError
-from ira_dsl.storage import trace_folder
 from ira_dsl.training.jobs import CONNECTION_FIELDS, Job, JobResult, Settings, anchored, is_id
 from ira_dsl.training.processes import Processes, mostly_waits
 
@@ -47,7 +45,7 @@ class Pool:
         if min(workers, concurrency) < 1:
             raise UsageError("workers and concurrency must be at least 1")
         self._defaults = anchored({name: options.pop(name) for name in _DEFAULTS if name in options})
-        self.settings = _settled(Settings(**options))
+        self.settings = Settings.of(**options)
         self._processes = Processes(workers)
         self._cluster: Cluster | None = None
         if ray is not None:
@@ -69,10 +67,10 @@ class Pool:
     def submit(self, job: JobLike) -> Future[JobResult]:
         if not isinstance(job, Job):
             try:
-                job = self.job(job)
+                job = self.job(fields := job)
             except UsageError as error:
                 future = Future[JobResult]()
-                future.set_result(refused(job, error))
+                future.set_result(refused(fields, error))
                 return future
         executor = self._waiting if mostly_waits(job, self.settings) else self._computing
         return executor.submit(self._judge, job)
@@ -125,19 +123,3 @@ class Pool:
 def refused(fields: Mapping[str, Any], error: UsageError) -> JobResult:
     id = fields["id"] if is_id(fields.get("id")) else None
     return replace(JobResult.failed(error), id=id, metadata=fields.get("metadata"))
-
-
-def _settled(settings: Settings) -> Settings:
-    """Leave nothing to a worker's own folder or environment, and find out now what every job would."""
-    traces = settings.traces if isinstance(settings.traces, bool) else Path(settings.traces).absolute()
-    if traces is not False:
-        folder = trace_folder() if traces is True else traces
-        try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise UsageError(f"cannot keep traces in {folder}: {error.strerror}") from None
-    libraries = [Path(folder).absolute() for folder in settings.libraries]
-    settings = replace(settings, model=named_model(settings.model), libraries=libraries, traces=traces)
-    if settings.evaluator != "rules" and settings.model is None:
-        raise UsageError(f"the evaluator `{settings.evaluator}` needs a model; name one with --model")
-    return settings

@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -32,7 +33,7 @@ def bench(
     traces: str | bool,
     scoring: Settings,
     pooling: Settings,
-    **settings: object,
+    **settings: Any,
 ) -> None:
     """Measure a judge on a corpus of labelled final states. Undecided counts as wrong."""
     cases = read_corpus(corpus, rules, evaluator)

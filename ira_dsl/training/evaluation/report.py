@@ -94,6 +94,8 @@ def report_lines(report: Json) -> Iterator[str]:
         yield printable(f"{each['id']}: {each['verdict']}, {label}{why}")
         yield from (f"    {printable(line)}" for reason in each["reasons"] for line in reason.splitlines())
         yield f"    trace: {printable(each['trace'])}\n" if each["trace"] else ""
+    for each in report.get("dropped", ()):
+        yield printable(f"{each['id']}: dropped, as {each['why']}") + "\n"
     yield from _table(report)
     for name in ("tokens", "steps", "seconds"):
         median, mean = (round(report[name][each], 3) for each in ("median", "mean"))
