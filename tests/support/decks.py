@@ -1,6 +1,7 @@
 """Decks for tests, written with python-pptx."""
 
 import io
+import zipfile
 from pathlib import Path
 
 from lxml import etree
@@ -12,6 +13,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.enum.shapes import MSO_CONNECTOR, MSO_SHAPE
 from pptx.enum.text import MSO_ANCHOR, MSO_AUTO_SIZE, PP_ALIGN
+from pptx.opc.packuri import PackURI
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Cm, Pt
@@ -19,8 +21,9 @@ from pptx.util import Cm, Pt
 from ira_dsl.checkers.slides import DECK
 from ira_dsl.checkers.slides.opening import read_deck
 from ira_dsl.checkers.state import Content
+from tests.support.artifacts import zip_of
 
-TITLE_AND_BODY, TITLE_ONLY = 1, 5
+TITLE_AND_BODY, TITLE_ONLY, BLANK = 1, 5, 6
 SOUND = b"RIFF$\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0@\x1f\0\0@\x1f\0\0\x01\0\x08\0data\0\0\0\0"
 
 
@@ -141,3 +144,41 @@ def showcase():
     spare = add_slide(presentation, "Spare")
     spare.element.set("show", "0")
     return presentation
+
+
+def add_text(slide, text: str, size: int, top: float):
+    box = slide.shapes.add_textbox(Cm(1), Cm(top), Cm(16), Cm(3))
+    box.text_frame.word_wrap, box.text_frame.text = True, text
+    box.text_frame.paragraphs[0].runs[0].font.size = Pt(size)
+    return box
+
+
+def poster():
+    """Upright slides as a design tool exports them: no placeholders, and much taken from the master."""
+    presentation = Presentation()
+    presentation.slide_width, presentation.slide_height = Cm(19), Cm(27)
+    paint(presentation.slide_master.background.fill, "DDEEFF")
+    first, second = (presentation.slides.add_slide(presentation.slide_layouts[BLANK]) for _ in range(2))
+    add_text(first, "Bring boots, gloves and a flask", 20, 12)
+    add_text(first, "01", 90, 1)
+    add_text(first, "Let’s dig", 48, 6)
+    second.shapes.add_movie(io.BytesIO(SOUND), Cm(2), Cm(2), Cm(3), Cm(3), mime_type="audio/x-wav")
+    for relationship in second.part.rels.values():
+        if relationship.reltype.endswith("media"):
+            relationship.target_part.partname = PackURI("/ppt/media/bell.wav")
+    _, picture = second.part.get_or_add_image_part(io.BytesIO(png()))
+    fill = f'<a:blipFill><a:blip r:embed="{picture}"/><a:stretch><a:fillRect/></a:stretch></a:blipFill>'
+    second.element.cSld.insert(0, xml(f"<p:bg><p:bgPr>{fill}<a:effectLst/></p:bgPr></p:bg>"))
+    return presentation
+
+
+def parts_of(data: bytes) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(data)) as package:
+        return {name: package.read(name) for name in package.namelist()}
+
+
+def rewritten(data: bytes, part: str, old: str, new: str) -> bytes:
+    """Replace the first occurrence of some text in one part of a deck."""
+    parts = parts_of(data)
+    assert old.encode() in parts[part]
+    return zip_of(parts | {part: parts[part].replace(old.encode(), new.encode(), 1)})

@@ -215,7 +215,7 @@ class Slide:
     @member("len(slide.comments) == 0")
     def comments(self) -> list[str]:
         """The text of reviewers' comments."""
-        return [text.strip() for text in self._timed(self._source.comments)]
+        return [text.strip() for text in self._source.comments()]
 
     @property
     @member('slide.background == "white"')

@@ -1,20 +1,19 @@
 """`deck` and `slide`: from a file to the model, by the reader for its format."""
 
 from ira_dsl.checkers.declare import builtin
-from ira_dsl.checkers.office.package import Package
+from ira_dsl.checkers.office.package import COMPOUND_FILE, Package
 from ira_dsl.checkers.slides.model import Deck, Slide
 from ira_dsl.checkers.state import Content, State
-from ira_dsl.outcomes import Absent, Unknown
+from ira_dsl.outcomes import Unknown
 
 PPTX_SUFFIXES = frozenset({".pptx", ".pptm", ".ppsx", ".potx"})
 ODP_SUFFIXES = frozenset({".odp", ".otp"})
 
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
 def read_deck(content: Content) -> Deck:
-    _refuse_unreadable(content)
+    if content.data.startswith(COMPOUND_FILE) and content.suffix not in PPTX_SUFFIXES | ODP_SUFFIXES:
+        raise Unknown(f"{content.path} is in a binary Office format, which cannot be read")
     package = content.parse(Package)
     if content.suffix in ODP_SUFFIXES or (content.suffix not in PPTX_SUFFIXES and "mimetype" in package):
         from ira_dsl.checkers.slides.odp.deck import read_odp
@@ -25,16 +24,6 @@ def read_deck(content: Content) -> Deck:
 
         stored = read_pptx(package)
     return Deck(stored, content)
-
-
-def _refuse_unreadable(content: Content) -> None:
-    if not content.data.startswith(_COMPOUND_FILE):
-        return
-    if _ENCRYPTED in content.data:
-        raise Unknown(f"{content.path} is protected by a password", "target")
-    if content.suffix in PPTX_SUFFIXES | ODP_SUFFIXES:
-        raise Absent(f"{content.path} is in a binary Office format, not what its name says")
-    raise Unknown(f"{content.path} is in a binary Office format, which cannot be read")
 
 
 @builtin('len(deck("~/talk.pptx").slides) == 3')

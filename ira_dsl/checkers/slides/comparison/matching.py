@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeAlias, TypeVar
 
 from ira_dsl.checkers.office.alignment import align, common
+from ira_dsl.checkers.office.budget import collector_paused
 from ira_dsl.checkers.office.text_changes import compared_text
 from ira_dsl.checkers.slides.model import Slide
 from ira_dsl.checkers.slides.shapes import FOOTERS, TEXT_KINDS, Shape
@@ -74,7 +75,16 @@ def _match(
     return matches
 
 
+def _untouched(old: Shape, new: Shape) -> bool:
+    """A shortcut for the usual case, in which the keys would pair them all in order."""
+    if (old.kind, old.text, old.fill) != (new.kind, new.text, new.fill) or _label(old) != _label(new):
+        return False
+    return _corner(old) == _corner(new) and _extent(old) == _extent(new)
+
+
 def match_shapes(old: Sequence[Shape], new: Sequence[Shape]) -> Matches:
+    if len(old) == len(new) and all(map(_untouched, old, new)):
+        return {index: index for index in range(len(old))}
     known, olds = {_label(shape) for shape in old}, set(map(id, old))
 
     def recut(shape: Shape) -> Hashable:
@@ -97,6 +107,7 @@ def _slide_content(slide: Slide) -> Hashable:
     return slide.notes, frozenset(_content(shape) for shape in shown if not shape.shows_nothing)
 
 
+@collector_paused()
 def match_slides(old: Sequence[Slide], new: Sequence[Slide]) -> Matches:
     """Pair slides by all their content, then by their text or title, then by likeness among neighbours."""
     contents = [list(map(_slide_content, slides)) for slides in (old, new)]

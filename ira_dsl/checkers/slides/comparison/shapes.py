@@ -149,9 +149,8 @@ def _restacked(old: Sequence[Shape], matches: Matches) -> Iterator[int]:
             yield index
 
 
-def same_shapes(old: Sequence[Shape], new: Sequence[Shape]) -> bool:
-    return next(shape_changes(old, new, None), None) is None
-
-
-def same_shape(old: Shape, new: Shape) -> bool:
-    return old is new or (family(old) == family(new) and same_shapes(flattened([old]), flattened([new])))
+def same_shape(one: Shape, other: Shape) -> bool:
+    """As for slides, either may be the one that was saved again."""
+    first, second = flattened([one]), flattened([other])
+    differ = any(shape_changes(second, first, None)) and any(shape_changes(first, second, None))
+    return family(one) == family(other) and not differ

@@ -37,8 +37,9 @@ def slide_changes(old: Slide, new: Slide, masters: MasterChanges) -> Iterator[Ch
         yield Change(property, Spot(old, on_master=True), f"{old}: {change.message}")
 
 
-def same_slide(old: Slide, new: Slide) -> bool:
-    return next(slide_changes(old, new, {}), None) is None
+def same_slide(one: Slide, other: Slide) -> bool:
+    """A re-save loses some things, and either may be the one that was saved again."""
+    return not (any(slide_changes(other, one, {})) and any(slide_changes(one, other, {})))
 
 
 def _difference(change: Change, condition: str | None) -> Difference:

@@ -1,6 +1,5 @@
 """A presentation's parts, each with the parts that it refers to."""
 
-import posixpath
 from functools import cached_property
 
 from ira_dsl.checkers.office.attachments import Attachment
@@ -21,8 +20,8 @@ class Part:
 
     @cached_property
     def _relationships(self) -> dict[str, Relationship]:
-        folder, name = posixpath.split(self.name)
-        if (listing := posixpath.join(folder, "_rels", f"{name}.rels")) in self.files.package:
+        folder, slash, name = self.name.rpartition("/")
+        if (listing := f"{folder}{slash}_rels/{name}.rels") in self.files.package:
             self.files.xml(listing)
         return self.files.package.relationships(self.name)
 

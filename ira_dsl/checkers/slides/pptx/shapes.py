@@ -66,9 +66,9 @@ class ShapeReader:
                 if group_fill is not NO_FILL and child(found.get("spPr"), "grpFill") is not None:
                     base = base._replace(fill=group_fill)
                 look = restyled(base, found, self._palette, self._part)
-                shape = self._single(
-                    found, about, placeholder, look._replace(box=look.box and place(look.box))
-                )
+                if look.box and self._depth > 1:
+                    look = look._replace(box=place(look.box))
+                shape = self._single(found, about, placeholder, look)
             shape.alt_text = value(about.get("cNvPr"), "descr")
             shapes.append(shape)
         self._depth -= 1

@@ -1,5 +1,6 @@
 """DrawingML text, with its formatting resolved through lists of levels."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -33,6 +34,7 @@ _SPACES = {"spcBef": "space_before", "spcAft": "space_after"}
 _NUMERALS = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
 _PUNCTUATION = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}."}
 _TIME_FIELDS = {f"datetime{number}" for number in range(10, 14)}
+_WORDS = re.compile(rb"t>[^<]+")
 _DEEPEST_LEVEL = 8
 _SYMBOL_BLOCK = 0xF000
 
@@ -139,6 +141,7 @@ class TextStyle:
         self._inherited: dict[int, tuple[Settings, Settings]] = {}
         self._text_formats: dict[tuple[int, bytes], TextFormat] = {}
         self._paragraph_formats: dict[tuple[bytes, float], ParagraphFormat] = {}
+        self._patterns: dict[bytes, tuple[list[TextFormat], ParagraphFormat]] = {}
 
     def derive(self, levels: Element | None, settings: Settings | None = None) -> "TextStyle":
         """Lay `settings` over this style, and a list of levels over both."""
@@ -166,7 +169,19 @@ class TextStyle:
         return self._inherited[level]
 
     def _paragraph(self, element: Element, part: Part, number: int) -> Paragraph:
+        """Most paragraphs differ from an earlier one in nothing but their words."""
         part.files.budget.spend(1 + len(element) // 2)
+        pattern = _WORDS.sub(b"t>-", _spelling(element))
+        texts = [each.text or "" for each in element.iter("{*}t")]
+        if known := self._patterns.get(pattern):
+            return Paragraph(zip(texts, known[0], strict=True), known[1])
+        paragraph = self._resolved(element, part, number)
+        depends_on_slide = b"hlinkClick" in pattern or b"fld" in pattern
+        if not depends_on_slide and texts == [text for text, _ in paragraph.spans]:
+            self._patterns[pattern] = [format for _, format in paragraph.spans], paragraph.format
+        return paragraph
+
+    def _resolved(self, element: Element, part: Part, number: int) -> Paragraph:
         properties = element[0] if len(element) and local(element[0].tag) == "pPr" else None
         level = 0 if properties is None else min(max(whole(properties.get("lvl")), 0), _DEEPEST_LEVEL)
         spelling, style = _spelling(properties), self
