@@ -9,6 +9,7 @@ _TWINS = {
     "liberation sans": "arial",
     "liberation sans narrow": "arial narrow",
     "liberation mono": "courier new",
+    "courier": "courier new",
     "carlito": "calibri",
     "caladea": "cambria",
 }

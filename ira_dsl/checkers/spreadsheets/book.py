@@ -50,7 +50,10 @@ class Book:
         row = twin.grid.row(position[0])
         if row.values[position[1] : position[1] + 1] == [NOT_CALCULATED]:
             raise Unknown(f"the formula in {address(*position)} could not be calculated", "target")
-        return book.plain(twin, row, position)
+        result = book.plain(twin, row, position)
+        if result == "#NAME?" and "_xlfn." in (stored_formula(sheet.grid.row(position[0]), position) or ""):
+            raise Unknown(f"the formula in {address(*position)} needs a newer LibreOffice to be calculated")
+        return result
 
 
 def _recalculated(content: Content) -> Book:

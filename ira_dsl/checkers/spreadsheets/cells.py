@@ -28,18 +28,19 @@ Side = Literal["bottom", "left", "right", "top"]
 class Cell:
     """Its look includes conditional formats. Two cells are equal when their values are."""
 
-    __slots__ = ("_book", "_position", "_row", "_sheet", "_supposed")
+    __slots__ = ("_book", "_column", "_index", "_row", "_sheet", "_supposed")
 
     def __init__(
         self,
         book: Book,
         sheet: StoredSheet,
         row: Row,
-        position: Position,
+        index: int,
+        column: int,
         supposed: tuple[Plain] | None = None,
     ) -> None:
-        self._book, self._sheet, self._row, self._position = book, sheet, row, position
-        self._supposed = supposed
+        self._book, self._sheet, self._row = book, sheet, row
+        self._index, self._column, self._supposed = index, column, supposed
 
     def __str__(self) -> str:
         return self.address
@@ -51,7 +52,7 @@ class Cell:
     @member("cell.value == 1234.5")
     def value(self) -> Any:
         """Number, text, truth value, date, duration or error; None if empty."""
-        row, column = self._row, self._position[1]
+        row, column = self._row, self._column
         plain = row.values[column] if column < len(row.values) else None
         if self._supposed or not (type(plain) is str or (type(plain) is float and isfinite(plain))):
             plain = self._plain  # The usual cell is worth the short cut: rules read them by the thousand.
@@ -88,13 +89,13 @@ class Cell:
     @member("cell.row == 3")
     def row(self) -> int:
         """From 1."""
-        return self._position[0] + 1
+        return self._index + 1
 
     @property
     @member("cell.column == 3")
     def column(self) -> int:
         """From 1."""
-        return self._position[1] + 1
+        return self._column + 1
 
     @property
     @member('cell.number_format == "#,##0.00"')
@@ -180,7 +181,7 @@ class Cell:
     @member("not cell.hidden")
     def hidden(self) -> bool:
         """Is its row or column hidden or filtered out?"""
-        return self._row.hidden or self._sheet.grid.column(self._position[1]).hidden
+        return self._row.hidden or self._sheet.grid.column(self._column).hidden
 
     @property
     @member("cell.comment == None")
@@ -220,7 +221,11 @@ class Cell:
             value = float(value)
         elif not isinstance(value, str | bool | None):
             raise Absent(f"a cell cannot hold {show(value)}")
-        return Cell(self._book, self._sheet, self._row, self._position, (value,))
+        return Cell(self._book, self._sheet, self._row, self._index, self._column, (value,))
+
+    @property
+    def _position(self) -> Position:
+        return self._index, self._column
 
     @property
     def _plain(self) -> Plain:
@@ -230,7 +235,7 @@ class Cell:
 
     @property
     def _style(self) -> Style:
-        return self._sheet.grid.style(self._row, self._position[1])
+        return self._sheet.grid.style(self._row, self._column)
 
     @property
     def _validation(self) -> Validation | None:
@@ -257,7 +262,7 @@ class Cell:
                     raise Unknown(f"{self} has a kind of conditional format that is not evaluated here")
                 if self._evaluation(condition.origin).holds(condition.formula):
                     return condition.changes[field]
-        own, values, column = getattr(self._style, field), self._row.values, self._position[1]
+        own, values, column = getattr(self._style, field), self._row.values, self._column
         stored = values[column] if column < len(values) and not self._supposed else None
         if not isinstance(stored, RichText):
             return own
@@ -270,7 +275,7 @@ class Cell:
 def cells_in(book: Book, sheet: StoredSheet, area: Area) -> list[Cell]:
     area = clipped(sheet, area)
     columns = range(area.left, area.right + 1)
-    return [Cell(book, sheet, row, (index, at)) for index, row in rows_in(sheet, area) for at in columns]
+    return [Cell(book, sheet, row, index, at) for index, row in rows_in(sheet, area) for at in columns]
 
 
 def lines_in(book: Book, sheet: StoredSheet, area: Area) -> list[list[Cell]]:

@@ -67,7 +67,7 @@ class Headers:
 
     def _texts(self, row: Row, columns: list[int]) -> Iterator[tuple[Position, str]]:
         for column in columns:
-            cell = Cell(self._book, self._sheet, row, (row.first, column))
+            cell = Cell(self._book, self._sheet, row, row.first, column)
             yield (row.first, column), cell.text.strip()
 
     def _other_tables(self) -> Iterator[tuple[Position, str]]:

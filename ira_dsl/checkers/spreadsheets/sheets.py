@@ -90,7 +90,7 @@ class Sheet:
         stored = [row for row in self.stored.grid.rows() if row.last > self.header_row.row and row.width]
         RANGE_SIZE.enforce(sum(row.last - row.first + 1 for row in stored) * len(columns), str(self))
         return [
-            HeadedRow({text: Cell(self.book, self.stored, row, (index, at)) for text, at in columns.items()})
+            HeadedRow({text: Cell(self.book, self.stored, row, index, at) for text, at in columns.items()})
             for row in stored
             for index in range(max(row.first, self.header_row.row + 1), row.last + 1)
         ]
@@ -171,7 +171,7 @@ class Sheet:
         return Headers(self.book, self.stored)
 
     def at(self, row: int, column: int) -> Cell:
-        return Cell(self.book, self.stored, self.stored.grid.row(row), (row, column))
+        return Cell(self.book, self.stored, self.stored.grid.row(row), row, column)
 
     def below(self, header: str) -> Area:
         row, column = self.header_row.find(header)

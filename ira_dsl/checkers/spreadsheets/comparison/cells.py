@@ -12,6 +12,7 @@ from ira_dsl.checkers.spreadsheets.comparison.contents import (
     blank_changes,
     look_alike,
     look_changes,
+    same_constants,
     same_value,
 )
 from ira_dsl.checkers.spreadsheets.comparison.pair import SHEET, Pair
@@ -33,6 +34,7 @@ class CellComparison:
         self._pair, self._ignored = pair, pair.ignored
         self._old, self._new = pair.old.stored.grid, pair.new.stored.grid
         self._in_place = all(each.is_in_place for each in (pair, *pair.others.values()))
+        self._shifted = pair.ignored.shifts_columns
         self._tails: dict[tuple[Style | None, Style | None], list[tuple[int, int, Change]]] = {}
         self._alike: dict[tuple[int, int], bool] = {}
         self._merges = pair.new.stored.layout.merges
@@ -52,7 +54,7 @@ class CellComparison:
     def _is_same(self, band: Band) -> bool:
         """Settle the usual case without looking at each cell. Rows that look alike share their `styles`."""
         old, new = band.old, band.new
-        if old.values != new.values or old.formulas != new.formulas or self._ignored.shifts_columns:
+        if old.formulas != new.formulas or self._shifted or not same_constants(old.values, new.values):
             return False
         if old.formulas and (not self._in_place or band.source != band.top):
             return False
@@ -103,7 +105,7 @@ class CellComparison:
             return
         was = pair.old.book.plain(pair.old.stored, band.old, source)
         now = pair.new.book.plain(pair.new.stored, band.new, position)
-        kept = same_value(was, now)
+        kept = same_value(was, now, calculated=bool(before or after))
         if kept and (not (before or after) or self._ignored.hides("formula", area)):
             return
         cell = f"{SHEET}.cell({literal(address(*position))})"

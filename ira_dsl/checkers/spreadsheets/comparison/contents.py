@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import lru_cache
+from itertools import compress
+from operator import ne
 from typing import Any
 
 from ira_dsl.checkers.office.fonts import font_key
@@ -24,10 +26,25 @@ Change = tuple[str, Any, Any]
 """A field of `Style`, with its old and its new value."""
 
 
-def same_value(old: Plain, new: Plain) -> bool:
-    """Saving keeps 15 digits of a number, and may change how a line ends."""
+def same_constants(old: Sequence[Stored], new: Sequence[Stored]) -> bool:
+    """A quick test of two rows, which allows for nothing but rounding."""
+    if old == new or len(old) != len(new):
+        return old == new
+    for was, now in compress(zip(old, new, strict=True), map(ne, old, new)):
+        if not (isinstance(was, float) and isinstance(now, float) and _same_digits(was, now)):
+            return False
+    return True
+
+
+def _same_digits(old: float, new: float) -> bool:
+    """Saving keeps 15 digits of a number, and in ods 20 decimals."""
+    return math.isclose(old, new, rel_tol=1e-14, abs_tol=1e-20)
+
+
+def same_value(old: Plain, new: Plain, *, calculated: bool) -> bool:
+    """Saving may change how a line ends."""
     if isinstance(old, float) and isinstance(new, float):
-        return same_number(old, new) or math.isclose(old, new, rel_tol=1e-14)
+        return _same_digits(old, new) or (calculated and same_number(old, new))
     if isinstance(old, str | None) and isinstance(new, str | None):
         alike = isinstance(old, ErrorValue) == isinstance(new, ErrorValue)
         return alike and (old or "").splitlines() == (new or "").splitlines()

@@ -21,6 +21,7 @@ from ira_dsl.checkers.spreadsheets.model import (
     Validation,
 )
 from ira_dsl.checkers.spreadsheets.references import Area, address
+from ira_dsl.checkers.spreadsheets.sheets import Sheet
 
 Coverage = defaultdict[Hashable, set[Area]]
 """The areas in which each rule applies."""
@@ -49,20 +50,23 @@ def ignore_pivot_output(pair: Pair) -> None:
     }
     for pivot in before:
         if _pivot_key(pivot, pair.formula) in kept or pair.ignored.hides("pivots", pivot.area):
-            pair.ignored.add("value", _with_filters(pivot))
-            pair.ignored.add("format", _with_filters(pivot))
+            pair.ignored.add("value", _with_filters(pivot, pair.old))
+            pair.ignored.add("format", _with_filters(pivot, pair.old))
     for pivot in after:
-        area = _with_filters(pivot)
+        area = _with_filters(pivot, pair.new)
         allowed = pair.ignored.hides("new pivots", pivot.area) and not _overwrites(pair, area)
         if allowed or _pivot_key(pivot, canonical) in kept:
             pair.ignored.add("value", area)
             pair.ignored.add("format", area)
 
 
-def _with_filters(pivot: StoredPivot) -> Area:
-    """Above the table stand its filters and an empty row, and in LibreOffice a Filter button."""
-    above = len(pivot.filters) + 2
-    return pivot.area._replace(top=max(0, pivot.area.top - above)) if pivot.filters else pivot.area
+def _with_filters(pivot: StoredPivot, sheet: Sheet) -> Area:
+    """Above the table stand its filters and an empty row, and above those perhaps a Filter button."""
+    top, left = pivot.area[:2]
+    button = top - len(pivot.filters) - 2
+    if button >= 0 and sheet.at(button, left).text == "Filter":
+        return pivot.area._replace(top=button)
+    return pivot.area._replace(top=max(0, button + 1)) if pivot.filters else pivot.area
 
 
 def _overwrites(pair: Pair, area: Area) -> bool:

@@ -23,17 +23,17 @@ class Band(NamedTuple):
 
 
 def bands(pair: Pair) -> Iterator[Band]:
-    old, new = pair.old.stored.grid, pair.new.stored.grid
-    sources = pair.sources
-    edges = {0, ROWS, *sources, *(index + 1 for index in sources)}
-    for row in (*old.rows(), *new.rows()):
-        edges.add(row.first)
-        edges.add(row.last + 1)
+    old, new, sources = pair.old.stored.grid, pair.new.stored.grid, pair.sources
+    before, after = ({row.first: row for row in grid.rows()} for grid in (old, new))
+    edges = {0, ROWS, *sources, *(index + 1 for index in sources), *before, *after}
+    edges.update([row.last + 1 for rows in (before, after) for row in rows.values()])
     for areas in pair.ignored.areas.values():
         edges.update(edge for area in areas for edge in (area.top, area.bottom + 1))
     for top, end in pairwise(sorted(edges)):
         source = sources.get(top, top)
-        yield Band(top, end - 1, old.row(source), new.row(top), source)
+        yield Band(
+            top, end - 1, before.get(source) or old.row(source), after.get(top) or new.row(top), source
+        )
 
 
 def match_sorted_rows(pair: Pair) -> None:

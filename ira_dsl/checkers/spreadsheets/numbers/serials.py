@@ -9,7 +9,7 @@ DAY = timedelta(days=1)
 
 def to_duration(serial: float) -> timedelta:
     """Round to the millisecond: a serial number is too coarse for more."""
-    return timedelta(milliseconds=round(serial * 86_400_000))
+    return timedelta(0, 0, 1000 * round(serial * 86_400_000))
 
 
 def to_serial(value: datetime | timedelta, epoch: datetime) -> float:
@@ -17,9 +17,9 @@ def to_serial(value: datetime | timedelta, epoch: datetime) -> float:
 
 
 def typed_number(number: float, code: str, epoch: datetime) -> float | datetime | timedelta:
-    kind = value_kind(code)
+    kind = "number" if code == "General" else value_kind(code)
     if kind == "number":
-        return int(number) if number % 1 == 0 and abs(number) < 1e16 else number
+        return int(number) if number % 1 == 0 and -1e16 < number < 1e16 else number
     try:
         return epoch + to_duration(number) if kind == "date" else to_duration(number)
     except OverflowError:
