@@ -70,6 +70,9 @@ def _responses_items(message: Message) -> Iterator[Json]:
             {"type": "input_image", "image_url": image_url(each), "detail": "auto"} for each in message.images
         ]
         yield {"role": message.role, "content": [{"type": "input_text", "text": message.text}, *pictures]}
+    elif message.text and message.role == "assistant":
+        said = [{"type": "output_text", "text": message.text, "annotations": []}]
+        yield {"type": "message", "role": "assistant", "content": said}
     elif message.text:
         yield {"role": message.role, "content": message.text}
     for call in message.calls:

@@ -27,8 +27,8 @@ def _window_changes(old: Seen, new: Seen) -> Iterator[str]:
     before, after = (
         [each["title"] for each in seen[_WINDOWS].facts.get("windows", ())] for seen in (old, new)
     )
-    yield from (f"window {show(title)} is gone" for title in before if title not in after)
-    yield from (f"window {show(title)} is new" for title in after if title not in before)
+    if before != after:
+        yield f"the windows' titles were {show(before)}, and are {show(after)}"
 
 
 def _altered(path: str, old: Seen, new: Seen) -> bool:

@@ -38,7 +38,10 @@ class Inquiry:
     ) -> None:
         self.condition = replace(condition, route="agent", steps=[])
         self._client, self._bench, self._tools, self._budget = client, bench, tools, budget
-        self._offered = [each.described(name) for name, each in {**tools, _CONCLUDE: Conclude}.items()]
+        self._offered = [
+            *(each.described(name) for name, each in tools.items()),
+            Conclude.described(_CONCLUDE),
+        ]
         self._messages = opening_messages(condition, bench, tools)
         self._sights: dict[int, Sight] = {}
         self._tokens, self._seconds = 0, 0.0
@@ -127,7 +130,7 @@ class Inquiry:
         self._record(call, sight)
         number = len(self.condition.steps)
         self._sights[number] = sight
-        text = f"Step {number}:\n{as_data(sight.text)}"
+        text = f"Step {number}:\n{sight.text if sight.is_ours else as_data(sight.text)}"
         self._messages.append(Message("tool", text, answers=call.id) if call else Message("user", text))
         if sight.picture:
             self._messages.append(Message("user", f"The picture of step {number}.", [sight.picture]))

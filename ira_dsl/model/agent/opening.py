@@ -8,6 +8,7 @@ from ira_dsl.model import reference
 from ira_dsl.model.agent.workbench import Workbench
 from ira_dsl.model.messages import Message
 from ira_dsl.model.prompts import cut, prompt_text
+from ira_dsl.model.proposer.digest import open_windows
 from ira_dsl.model.relevance import topics_for
 
 DEFINITION_CHARACTERS = 3000
@@ -19,7 +20,8 @@ def opening_messages(condition: CheckResult, bench: Workbench, tools: Collection
     if "evaluate" in tools:
         statements = [each for each in program.module.statements if each.header.kind in ("let", "rule")]
         definitions = "\n".join(program.source.excerpt(each.span) for each in statements)
-        topics = topics_for(f"{program.task or ''} {condition.name}", [definitions, condition.rule or ""])
+        words = f"{program.task or ''} {condition.name}"
+        topics = topics_for(words, [definitions, condition.rule or ""], open_windows(bench.inspection))
         system += f"\n{reference.language_text()}"
         sections += [
             reference.topics_text(topics, already=reference.ALWAYS_SHOWN),

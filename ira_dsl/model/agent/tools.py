@@ -159,7 +159,9 @@ class Reference(Action):
         if self.topic not in reference.topic_names():
             raise UsageError(f"the topics are {', '.join(reference.topic_names())}")
         text = reference.topics_text([self.topic], already=reference.ALWAYS_SHOWN)
-        return Sight(f"{catalogues_text([self.topic], self.words)}\n{text}".strip(), is_evidence=False)
+        return Sight(
+            f"{catalogues_text([self.topic], self.words)}\n{text}".strip(), is_evidence=False, is_ours=True
+        )
 
 
 class Shell(LiveAction):
@@ -211,8 +213,8 @@ class Screenshot(LiveAction):
 
 class Input(LiveAction):
     """Use the mouse or keyboard, and see the screen afterwards. It is the last resort, and only for looking:
-    never edit, save or set anything. Give x and y for the mouse, also to_x and to_y to drag or amount to
-    scroll down; text to type; or keys such as ctrl+Tab."""
+    never edit, save or set anything, and close what you open. Give x and y for the mouse, also to_x and to_y
+    to drag or amount to scroll down by that many notches; text to type; or keys such as ctrl+Tab."""
 
     changes_target: ClassVar[bool] = True
 

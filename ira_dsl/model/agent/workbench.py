@@ -22,6 +22,9 @@ class Sight(NamedTuple):
     is_evidence: bool = True
     """Does it tell something of the judged machine? Only then can a verdict cite it."""
 
+    is_ours: bool = False
+    """Is it free of anything from the target, and so needs no fence?"""
+
     cause: Cause = "judge"
     """Whose doing it is, if the tool could not look."""
 
