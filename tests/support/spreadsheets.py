@@ -10,6 +10,7 @@ import openpyxl
 from ira_dsl.checkers.spreadsheets.format import SPREADSHEET
 from ira_dsl.checkers.spreadsheets.sheets import Sheet, Workbook
 from ira_dsl.checkers.state import Content
+from tests.support.judging import judge, make_state
 
 # Every sheet, in UTF-8, as it is shown.
 CSV_AS_SHOWN = "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,true,false,false,-1"
@@ -79,4 +80,25 @@ def raw_ods(rows: str) -> bytes:
     content = f"<o:document-content {prefixes}>{body}</o:document-content>"
     return zipped(
         {"mimetype": b"application/vnd.oasis.opendocument.spreadsheet", "content.xml": content.encode()}
+    )
+
+
+def edited(data: bytes, edit: Callable[..., object]) -> bytes:
+    """`edit` is given the first openpyxl worksheet."""
+    book = openpyxl.load_workbook(io.BytesIO(data))
+    edit(book.worksheets[0])
+    return saved(book)
+
+
+def replaced(data: bytes, part: str, old: str, new: str) -> bytes:
+    parts = parts_of(data)
+    assert old.encode() in parts[part], f"{part} has no {old}"
+    return zipped(parts | {part: parts[part].replace(old.encode(), new.encode())})
+
+
+def judged(folder: Path, condition: str, data: bytes, name: str = "book.xlsx", before: bytes | None = None):
+    """Judge one condition, in which `BOOK` stands for the file's path."""
+    initial = None if before is None else make_state(folder / "before", {name: before})
+    return judge(
+        condition.replace("BOOK", f'"~/{name}"'), make_state(folder / "after", {name: data}), initial
     )

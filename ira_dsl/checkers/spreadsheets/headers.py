@@ -1,12 +1,13 @@
 """Finding a table's headers under whatever title and empty rows stand above them."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 
 from ira_dsl.checkers.display import show
 from ira_dsl.checkers.spreadsheets.book import Book
 from ira_dsl.checkers.spreadsheets.cells import Cell
-from ira_dsl.checkers.spreadsheets.grid import Row
+from ira_dsl.checkers.spreadsheets.grid import RichText, Row
 from ira_dsl.checkers.spreadsheets.model import Position, StoredSheet
 from ira_dsl.checkers.spreadsheets.references import address
 from ira_dsl.outcomes import Absent
@@ -50,7 +51,11 @@ class Headers:
         self._fullest = max((len(_filled(row)) for row in self._rows[:10]), default=0)
         row = next((row for row in self._rows if 2 * len(_filled(row)) > self._fullest), None)
         self.row = row.first if row else 0
-        self.texts = dict(self._texts(row, _filled(row))) if row else {}
+        self.columns = _filled(row) if row else []
+
+    @cached_property
+    def texts(self) -> dict[Position, str]:
+        return dict(self._texts(self._sheet.grid.row(self.row), self.columns))
 
     def find(self, header: str) -> Position:
         found = _matches(header, self.texts) or _matches(header, dict(self._other_tables()))
@@ -74,14 +79,14 @@ class Headers:
         """Beside or below the first table, a header is text with nothing above it but perhaps a title."""
         for place, row in enumerate(self._rows):
             columns, above = _filled(row), set(_filled(self._sheet.grid.row(row.first - 1)))
-            if row.first < self.row and columns == [min(columns[0], *(left for _, left in self.texts))]:
+            if row.first < self.row and columns == [min(columns[0], *self.columns)]:
                 continue
             under_title = len(above) == 1 and (
                 len(columns) > 1 or (self._fullest == 1 and place < _TITLE_ROWS)
             )
             starts = [column for column in columns if under_title or column not in above]
             yield from self._texts(
-                row, [column for column in starts if not isinstance(row.values[column], float)]
+                row, [column for column in starts if isinstance(row.values[column], str | RichText)]
             )
 
 

@@ -110,7 +110,7 @@ def _short(text: str) -> str:
 def _columns(sheet: Sheet, rows: list[Row]) -> Iterator[str]:
     """List the words of each column that has only a few, since a rule must spell them exactly."""
     body = [row for row in rows if row.first > sheet.header_row.row]
-    for _, column in islice(sheet.header_row.texts, _COLUMNS):
+    for column in sheet.header_row.columns[:_COLUMNS]:
         texts = [value for row in body for value in row.values[column : column + 1] if isinstance(value, str)]
         distinct = list(dict.fromkeys(texts))
         if len(distinct) <= _LISTED + 2 and len(distinct) < len(texts):

@@ -88,7 +88,7 @@ class Sheet:
         counts = Counter(self.headers)
         columns = {text: column for (_, column), text in self.header_row.texts.items() if counts[text] == 1}
         stored = [row for row in self.stored.grid.rows() if row.last > self.header_row.row and row.width]
-        RANGE_SIZE.enforce(sum(row.last - row.first + 1 for row in stored) * len(columns), str(self))
+        RANGE_SIZE.enforce(sum(row.last - row.first + 1 for row in stored) * max(3, len(columns)), str(self))
         return [
             HeadedRow({text: Cell(self.book, self.stored, row, index, at) for text, at in columns.items()})
             for row in stored

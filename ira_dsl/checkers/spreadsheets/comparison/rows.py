@@ -49,7 +49,7 @@ def _sorted_columns(pair: Pair) -> range:
     filled = {at for row in rows for at, value in enumerate(row.values) if value is not None}
     if len(areas) == 1 and areas[0].left < areas[0].right and not areas[0].all_columns:
         return range(areas[0].left, areas[0].right + 1)
-    left = right = min((column for _, column in pair.old.header_row.texts), default=0)
+    left = right = min(pair.old.header_row.columns, default=0)
     while right in filled:
         right += 1
     return range(min(left, *filled) if filled else left, right)

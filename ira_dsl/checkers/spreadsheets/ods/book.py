@@ -111,7 +111,7 @@ class OdsSheet(StoredSheet):
         own = attributes(reader.table)
         hidden = styles.all.properties("table", ("table", own.get("style-name"))).get("display") == "false"
         super().__init__(
-            own.get("name", ""), Grid(iter(reader.rows), reader.columns, styles[None]), hidden=hidden
+            own.get("name", ""), Grid(reader.all_rows(), reader.columns, styles[None]), hidden=hidden
         )
 
     @cached_property

@@ -1,7 +1,7 @@
 """One table's rows, which stay run-length encoded."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple, TypeAlias
 
@@ -136,6 +136,12 @@ class TableReader:
         return self._row(
             band, values, (row.get(_DEFAULT_STYLE), names, kinds, repeats), formulas, hidden=_hidden(row)
         )
+
+    def all_rows(self) -> Iterator[Row]:
+        """A column's style is only a default for the rows that are listed, and does not reach below them."""
+        yield from self.rows
+        if self._next < ROWS:
+            yield Row(self._next, ROWS - 1, rest=self.styles[None])
 
     def _advance(self, repeats: int) -> range:
         first, self._next = self._next, min(ROWS, self._next + max(1, repeats))
