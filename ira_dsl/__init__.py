@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from ira_dsl.outcomes import Unknown as Unknown
     from ira_dsl.outcomes import UsageError as UsageError
     from ira_dsl.targets.base import Target as Target
+    from ira_dsl.views.report import report as report
 
 _EXPORTS = {
     "api.changes": ("diff",),
@@ -51,6 +52,7 @@ _EXPORTS = {
     "engine.result": ("CheckResult", "Result"),
     "outcomes": ("Absent", "Unknown", "UsageError"),
     "targets.base": ("Target",),
+    "views.report": ("report",),
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ira_dsl.api.evaluation import Evaluation
-from ira_dsl.api.workbench import Workbench, is_unfinished
+from ira_dsl.api.scratchpad import Scratchpad, is_unfinished
 from ira_dsl.checkers.display import literal, printable, show
 from ira_dsl.checkers.values import is_list
 from ira_dsl.cli import UNDECIDED, WRONG_USAGE
@@ -34,10 +34,10 @@ def _say_value(evaluation: Evaluation) -> None:
         say(click.style(printable(evaluation.reason), dim=True), err=True)
 
 
-def respond(bench: Workbench, text: str, format: str) -> int:
+def respond(pad: Scratchpad, text: str, format: str) -> int:
     """Print what `text` gives, and return the exit code for it. Raises `UsageError`."""
     try:
-        evaluation = bench.enter(text)
+        evaluation = pad.enter(text)
     except (Absent, Unknown) as outcome:
         status, color, code = (
             ("absent", "red", 1) if isinstance(outcome, Absent) else ("unknown", "yellow", UNDECIDED)
@@ -56,8 +56,8 @@ def respond(bench: Workbench, text: str, format: str) -> int:
     return int(evaluation.value is False)
 
 
-def _help(bench: Workbench, name: str) -> None:
-    entries = bench.documentation(name)
+def _help(pad: Scratchpad, name: str) -> None:
+    entries = pad.documentation(name)
     for entry in entries:
         say(f"{click.style(entry.form, bold=True)}\n    {entry.doc}")
     if len(entries) == 1 and entries[0].example:
@@ -66,14 +66,14 @@ def _help(bench: Workbench, name: str) -> None:
         say("Name a built-in, record or library: `help sheet`, `help cell.text`, `help vlc`.")
 
 
-def _complete_with(bench: Workbench) -> None:
+def _complete_with(pad: Scratchpad) -> None:
     import readline
 
     offers: list[str] = []
 
     def complete(_: str, index: int) -> str | None:
         if index == 0:
-            lines = bench.completions(readline.get_line_buffer()[: readline.get_endidx()])
+            lines = pad.completions(readline.get_line_buffer()[: readline.get_endidx()])
             offers[:] = [line[readline.get_begidx() :] for line in lines]
         return offers[index] if index < len(offers) else None
 
@@ -102,10 +102,10 @@ def _entries(is_terminal: bool) -> Iterator[str]:
             yield text.strip()
 
 
-def converse(bench: Workbench, format: str, *, is_terminal: bool) -> int:
+def converse(pad: Scratchpad, format: str, *, is_terminal: bool) -> int:
     """Answer line after line. Lines from a pipe exit with the code of the first that is not 0."""
     if is_terminal:
-        _complete_with(bench)
+        _complete_with(pad)
         say(_GREETING, err=True)
     code = 0
     for text in _entries(is_terminal):
@@ -114,9 +114,9 @@ def converse(bench: Workbench, format: str, *, is_terminal: bool) -> int:
             if text in ("exit", "quit"):
                 break
             if word == "help":
-                _help(bench, rest.strip())
+                _help(pad, rest.strip())
             elif text and not text.startswith("#"):
-                latest = respond(bench, text, format)
+                latest = respond(pad, text, format)
                 code = code or latest
         except UsageError as error:
             complain(error)

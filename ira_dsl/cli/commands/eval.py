@@ -3,7 +3,7 @@ import sys
 import click
 
 from ira_dsl.api.rules import Unsaved
-from ira_dsl.api.workbench import Workbench
+from ira_dsl.api.scratchpad import Scratchpad
 from ira_dsl.cli import options
 from ira_dsl.cli.options import Settings
 from ira_dsl.cli.prompt import converse, respond
@@ -37,9 +37,7 @@ def evaluate(
     Exits with 1 for False or something absent, and with 3 for unknown.
     """
     final, initial = options.open_for_command(target, connection), options.open_if_given(before, connection)
-    bench = Workbench(
-        final, initial, rule_file=rule_file, libraries=libraries, answer=answer, unsaved=unsaved
-    )
+    pad = Scratchpad(final, initial, rule_file=rule_file, libraries=libraries, answer=answer, unsaved=unsaved)
     if expression is not None:
-        raise click.exceptions.Exit(respond(bench, expression, format))
-    raise click.exceptions.Exit(converse(bench, format, is_terminal=sys.stdin.isatty()))
+        raise click.exceptions.Exit(respond(pad, expression, format))
+    raise click.exceptions.Exit(converse(pad, format, is_terminal=sys.stdin.isatty()))

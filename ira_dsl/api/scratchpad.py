@@ -41,7 +41,7 @@ def _last_operand(tokens: Sequence[str]) -> str:
     return "".join(tokens[start:])
 
 
-class Workbench:
+class Scratchpad:
     def __init__(
         self,
         target: Target,
