@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ira_dsl.grammar import syntax
 from ira_dsl.grammar.strings import string_parts
@@ -11,6 +11,8 @@ from ira_dsl.grammar.syntax import Expression, Mistake, Span
 Children = list[Any]
 
 _CONSTANTS = {"True": True, "False": False, "None": None}
+# Further apart, a failed check could be lost in rounding the reward.
+_LEAST_WEIGHT, _MOST_WEIGHT = 0.001, 1_000_000
 
 
 class _Comparator(NamedTuple):
@@ -18,11 +20,7 @@ class _Comparator(NamedTuple):
 
 
 def _span(children: Children) -> Span:
-    first, last = children[0], children[-1]
-    return Span(
-        first.span.start if hasattr(first, "span") else first.start_pos,
-        last.span.end if hasattr(last, "span") else last.end_pos,
-    )
+    return Span(children[0].span.start, children[-1].span.end)
 
 
 def _nodes(children: Children) -> tuple[Any, ...]:
@@ -51,11 +49,11 @@ class Builder:
         if len(children) < 4:
             return header
         weight = self.number(children[3:4])
-        if not weight.value:
-            raise Mistake(
-                "E102", "a weight must be above 0", weight.span, "use a guard for what earns nothing"
-            )
-        return header._replace(weight=float(weight.value))
+        value = cast(float, weight.value)
+        if not _LEAST_WEIGHT <= value <= _MOST_WEIGHT:
+            message = f"a weight must be from {_LEAST_WEIGHT} to {_MOST_WEIGHT:,}"
+            raise Mistake("E102", message, weight.span, "change it; use a guard for what earns nothing")
+        return header._replace(weight=float(value))
 
     def let(self, children: Children) -> syntax.Header:
         return syntax.Header(_span(children), str(children[0]), str(children[1]), 1, _nodes(children))
@@ -125,6 +123,9 @@ class Builder:
             raise Mistake("E103", "this number is too large", _span(children), "compare it as text")
         if digits.startswith(("0x", "0o")):
             return syntax.Literal(_span(children), int(digits, 0))
+        if digits.isdigit() and digits.startswith("0") and int(digits):
+            repair = f'write `{int(digits)}`, or text as `"{digits}"`'
+            raise Mistake("E101", "a number cannot start with 0", _span(children), repair)
         return syntax.Literal(_span(children), int(digits) if digits.isdigit() else float(digits))
 
     def constant(self, children: Children) -> syntax.Literal:
@@ -132,7 +133,7 @@ class Builder:
 
     def text(self, children: Children) -> syntax.Literal | syntax.Template:
         parts = [
-            part for token in children for part in string_parts(token, token.start_pos, self._parse_field)
+            part for token in children for part in string_parts(token, token.span.start, self._parse_field)
         ]
         plain = [str(part.value) for part in parts if isinstance(part, syntax.Literal)]
         if len(plain) == len(parts):

@@ -35,7 +35,7 @@ def _header(statement: Statement, source: Source, printer: Printer) -> Layout:
             printer.listed("(", header.parameters, header.span.end, parameter),
             " =",
         ]
-    weight = f" weight {header.weight:.15g}" if header.weight != 1 else ""
+    weight = f" weight {header.weight!r}".removesuffix(".0") if header.weight != 1 else ""
     text = Indented(printer.literal(header_text(source, header)))
     return [f"{header.kind} ", text, weight, ":" if statement.body else ""]
 

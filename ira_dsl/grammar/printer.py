@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ira_dsl.grammar import syntax
+from ira_dsl.grammar.driver import tokens
 from ira_dsl.grammar.layout import Gap, Group, Indented, Layout
-from ira_dsl.grammar.parser import literal_tokens
-from ira_dsl.grammar.syntax import Expression, Source, Span
+from ira_dsl.grammar.syntax import BRACKETS, Expression, Source, Span
 
 (
     ANYTHING,
@@ -27,7 +27,6 @@ from ira_dsl.grammar.syntax import Expression, Source, Span
 _BINARY = {"|": UNION, "&": INTERSECTION, "+": SUM, "-": SUM, "**": POWER} | dict.fromkeys(
     ("*", "/", "//", "%"), PRODUCT
 )
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
 def _precedence(node: Any) -> int:
@@ -72,9 +71,9 @@ class Printer:
 
     def literal(self, span: Span) -> Layout:
         parts: list[Layout] = []
-        for token in literal_tokens(self._source, span):
-            parts += [self.gap(token.start)] if parts else []
-            parts.append(double_quoted(self._source.excerpt(token)))
+        for token in (each for each in tokens(self._source, span) if each not in ("(", ")", "")):
+            parts += [self.gap(token.span.start)] if parts else []
+            parts.append(double_quoted(token))
         return Group(parts)
 
     def listed(self, opener: str, items: Sequence[Any], end: int, write: Callable[[Any], Layout]) -> Layout:
@@ -86,9 +85,9 @@ class Printer:
 
     def _bracketed(self, opener: str, parts: list[Layout], end: int) -> Layout:
         return (
-            Group([opener, Indented(parts), self.gap(end, ""), _CLOSERS[opener]])
+            Group([opener, Indented(parts), self.gap(end, ""), BRACKETS[opener]])
             if parts
-            else opener + _CLOSERS[opener]
+            else opener + BRACKETS[opener]
         )
 
     def write(self, node: Any, at_least: int = ANYTHING) -> Layout:

@@ -4,17 +4,20 @@ import re
 from collections.abc import Iterator
 
 from ira_dsl.grammar.parser import parse_header
-from ira_dsl.grammar.syntax import Header, Mistake, Source, Span, Statement
+from ira_dsl.grammar.syntax import BRACKETS, Header, Mistake, Source, Span, Statement
+from ira_dsl.limits import Limit
 
-# Quotes and brackets may be unbalanced here. Only a triple-quoted text that is closed spans lines.
+STATEMENTS = Limit("statements in a rule file", 2000, "statements", "judge")
+
+# Quotes and brackets may be unbalanced here. Only a triple-quoted text that is closed spans lines, and
+# never a condition's first one, so that a stray quote cannot make a condition vanish.
 _TOKEN = re.compile(
     r"""(?P<comment>\#[^\n]*)
-      | \"\"\"(?:[^\\]|\\.)*?\"\"\" | '''(?:[^\\]|\\.)*?'''
+      | (?P<long>\"\"\"|\'\'\') (?: (?!\n(?:check|guard)\ +["']) (?:[^\\]|\\.) )*? (?P=long)
       | "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+'
-      | \w+ | \S""",
+      | \\\S | \w+ | \S""",
     re.VERBOSE | re.DOTALL,
 )
-_CLOSERS = (")", "]", "}")
 _SEPARATORS = {"let": "=", "rule": "=", "check": ":", "guard": ":"}
 
 
@@ -23,7 +26,7 @@ def _tokens_by_statement(text: str) -> Iterator[list[re.Match[str]]]:
     for token in _TOKEN.finditer(text):
         if token["comment"]:
             continue
-        if tokens and text[token.start() - 1] == "\n" and token[0] not in _CLOSERS:
+        if tokens and text[token.start() - 1] == "\n" and token[0] not in BRACKETS.values():
             yield tokens
             tokens = []
         tokens.append(token)
@@ -45,7 +48,11 @@ def _statement(source: Source, tokens: list[re.Match[str]]) -> Statement:
 def split_statements(source: Source) -> tuple[list[Statement], list[Mistake]]:
     """Return the statements whose headers are sound, and a mistake for each of the others."""
     statements, mistakes = [], []
-    for tokens in _tokens_by_statement(source.text):
+    for count, tokens in enumerate(_tokens_by_statement(source.text), 1):
+        if count > STATEMENTS.most:
+            message = str(STATEMENTS.exceeded("this"))
+            mistakes.append(Mistake("E103", message, Span(*tokens[0].span()), "split the file"))
+            break
         try:
             statements.append(_statement(source, tokens))
         except Mistake as mistake:

@@ -55,6 +55,10 @@ def string_parts(
         elif piece[0].startswith("{"):
             field = piece[0][1:-1]
             colon = _format_start(field)
+            if field[:colon].endswith(("!r", "!s", "!a")):
+                raise Mistake(
+                    "E101", "a field has no conversion", span, f"remove `{field[colon - 2 : colon]}`"
+                )
             yield Interpolation(span, parse(Span(span.start + 1, span.start + 1 + colon)), field[colon + 1 :])
         else:
             yield Literal(span, text(piece[0]))

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeAlias
 
+BRACKETS = {"(": ")", "[": "]", "{": "}"}
+
 
 class Span(NamedTuple):
     start: int
