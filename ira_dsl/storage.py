@@ -34,6 +34,8 @@ def written_whole(path: Path, *, private: bool = True) -> Iterator[BinaryIO]:
         descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if private else 0o666)
         with open(descriptor, "wb") as stream:
             yield stream
+        if not private and path.exists():
+            partial.chmod(path.stat().st_mode)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

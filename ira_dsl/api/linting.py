@@ -14,7 +14,11 @@ def lint(
     *,
     right: Sequence[TargetLike] = (),
     wrong: Sequence[TargetLike] = (),
+    never_before: bool = False,
 ) -> list[Diagnostic]:
-    """Try the rules on the initial state, and on final states that are known to be right or wrong."""
+    """Try the rules on the initial state, and on final states that are known to be right or wrong.
+
+    `never_before` says that they will be checked with no initial state.
+    """
     with opened_if_given(before) as initial, all_opened(right) as good, all_opened(wrong) as bad:
-        return findings(rules.program, initial, good, bad)
+        return findings(rules.program, initial, good, bad, never_before=never_before)

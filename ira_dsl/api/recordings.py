@@ -30,6 +30,7 @@ def _take(target: TargetLike, rules: Rules | None, keep: Sequence[str], unsaved:
             inspection.state.want(Request("processes"))
         terms = [each.term for each in rules.program.conditions if each.term] if rules else []
         gather_everything(terms, inspection)
+        keeping.keep_for_before(terms, inspection)
         keeping.keep([keep] if isinstance(keep, str) else keep, inspection)
     inspection.raise_if_cut_off()
     return inspection

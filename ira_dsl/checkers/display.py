@@ -1,31 +1,32 @@
 """Values as text: briefly for messages, and exactly as literals of the language."""
 
-import json
 from datetime import datetime, time, timedelta
 from itertools import islice
 from typing import Any
 
+from ira_dsl.checkers.effort import spend
 from ira_dsl.checkers.values import POINTS_PER_CM, ErrorValue, Length, is_list, is_number
 
 SHOWN_CHARACTERS = 120
 SHOWN_ITEMS = 8
+
+_KINDS: dict[type, str] = {
+    bool: "bool",
+    int: "number",
+    float: "number",
+    ErrorValue: "error",
+    str: "text",
+    datetime: "date",
+    timedelta: "duration",
+    dict: "map",
+}
 
 
 def kind_of(value: Any) -> str:
     """Name a value's type as the language does."""
     if value is None:
         return "none"
-    kinds = {
-        bool: "bool",
-        int: "number",
-        float: "number",
-        ErrorValue: "error",
-        str: "text",
-        datetime: "date",
-        timedelta: "duration",
-        dict: "map",
-    }
-    named = next((name for cls, name in kinds.items() if isinstance(value, cls)), None)
+    named = _KINDS.get(type(value)) or next((_KINDS[cls] for cls in _KINDS if isinstance(value, cls)), None)
     return named or ("list" if is_list(value) else type(value).__name__.lower())
 
 
@@ -42,9 +43,9 @@ def as_text(value: Any) -> str:
 
 def literal(value: Any) -> str:
     """Write a value as an expression that is equal to it."""
+    spend(1 + (len(value) // 16 if isinstance(value, str) else 0))
     if isinstance(value, str):
-        quoted = json.dumps(value, ensure_ascii=False)
-        return quoted if quoted.isprintable() else json.dumps(value)
+        return '"' + printable(value.replace("\\", "\\\\").replace('"', '\\"')) + '"'
     if isinstance(value, Length):
         return f"cm({as_text(round(value / POINTS_PER_CM, 2))})"
     if isinstance(value, datetime):
@@ -76,6 +77,10 @@ def show(value: Any, depth: int = 3) -> str:
             items.append(f"… {len(value):,} in all")
         return ("{%s}" if isinstance(value, dict) else "[%s]") % ", ".join(items)
     return as_text(value) if is_number(value) else printable(as_text(value))
+
+
+def described(value: Any) -> str:
+    return "nothing (None)" if value is None else f"the {kind_of(value)} {show(value)}"
 
 
 def printable(text: str) -> str:

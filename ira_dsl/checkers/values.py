@@ -10,10 +10,12 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any, TypeGuard
 
+from ira_dsl.checkers.effort import spend
+
 NUMBER_TOLERANCE = 1e-9
 POINTS_PER_CM = 72 / 2.54
 
-_DECIMAL = re.compile(r"[+-]?(\d{1,300}\.?\d*|\.\d+)([eE][+-]?\d{1,2})?", re.ASCII)
+_DECIMAL = re.compile(r"[+-]?(\d{1,200}(\.\d*)?|\.\d+)([eE][+-]?\d{1,2})?", re.ASCII)
 _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
@@ -106,7 +108,10 @@ def same_number(left: float, right: float) -> bool:
         return True
     if left % 1 == 0 and right % 1 == 0:
         return False
-    return math.isclose(left, right, rel_tol=NUMBER_TOLERANCE, abs_tol=NUMBER_TOLERANCE)
+    try:
+        return math.isclose(left, right, rel_tol=NUMBER_TOLERANCE, abs_tol=NUMBER_TOLERANCE)
+    except OverflowError:
+        return False
 
 
 _EXACT = frozenset({str, int, bool, type(None), datetime, timedelta})
@@ -122,6 +127,7 @@ def equal(left: Any, right: Any) -> bool:
         return right.same_as(left)
     if isinstance(left, int | float) or isinstance(right, int | float):
         return is_number(left) and is_number(right) and same_number(left, right)
+    spend()
     if is_list(left) and is_list(right):
         return len(left) == len(right) and all(map(equal, left, right))
     if isinstance(left, dict) and isinstance(right, dict):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ira_dsl.checkers.display import literal
+from ira_dsl.compiler import habits
 from ira_dsl.compiler.conversions import converted
 from ira_dsl.compiler.diagnostics import suggestion
 from ira_dsl.compiler.scopes import Checker, Locals
@@ -40,9 +41,8 @@ def _by_parameter(
         if key is None:
             raise Mistake("E204", f"`{name}` takes no more arguments", argument.span, usage)
         if key not in names:
-            raise Mistake(
-                "E204", f"`{name}` has no parameter `{key}`", argument.span, suggestion(key, names) or usage
-            )
+            repair = habits.PARAMETERS.get((name, key)) or suggestion(key, names) or usage
+            raise Mistake("E204", f"`{name}` has no parameter `{key}`", argument.span, repair)
         if key in given:
             raise Mistake(
                 "E204", f"`{key}` is given twice", argument.span, "remove one" if is_keyword else usage
@@ -52,6 +52,17 @@ def _by_parameter(
         if parameter.name not in given and parameter.default is REQUIRED:
             raise Mistake("E204", f"`{name}` needs `{parameter.name}`", call.span, usage)
     return given
+
+
+def _as_lambda(node: syntax.Expression) -> syntax.Expression:
+    """`key=len` is `key=lambda x: len(x)`, and `key=str.lower` is `key=lambda x: x.lower()`."""
+    item = syntax.Name(node.span, "the item")
+    match node:
+        case syntax.Name():
+            return syntax.Lambda(node.span, item, syntax.Call(node.span, node, (item,)))
+        case syntax.Attribute(owner=syntax.Name(name="str")):
+            return syntax.Lambda(node.span, item, syntax.Call(node.span, node._replace(owner=item), ()))
+    return node
 
 
 def checked_arguments(
@@ -67,6 +78,7 @@ def checked_arguments(
     terms = {}
     for parameter in (each for each in parameters if each.name in given):
         node = given[parameter.name]
+        node = _as_lambda(node) if parameter.type.kind == "function" else node
         if isinstance(node, syntax.Lambda) and parameter.type.kind == "function":
             variable = Variable(node.parameter.name, substituted(parameter.type.parts[0], bound))
             body = checker.term(node.body, {**scope, variable.name: variable})

@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import Any
 
 from ira_dsl.checkers.declare import Builtin, all_builtins, find_builtin
-from ira_dsl.compiler import types
+from ira_dsl.compiler import habits, types
 from ira_dsl.compiler.arguments import checked_arguments
 from ira_dsl.compiler.conversions import converted
 from ira_dsl.compiler.diagnostics import suggestion
@@ -16,16 +16,6 @@ from ira_dsl.compiler.terms import Definition, Operation, Term
 from ira_dsl.compiler.types import ANY, BOOL, Type
 from ira_dsl.grammar import syntax
 from ira_dsl.grammar.syntax import Mistake
-
-_FROM_PYTHON = {
-    "isinstance": 'write `type_of(x) == "number"`',
-    "next": "take `[...][0]`, or `only([...])`",
-    "tuple": "write `list`",
-    "bool": "compare it, as in `!= None`",
-    "datetime": "write `date(year, month, day, hour, minute)`",
-    "map": "write a comprehension",
-    "filter": "write a comprehension",
-}
 
 
 def _by_keyword(function: Callable[..., Any], names: Sequence[str]) -> Callable[..., Any]:
@@ -50,7 +40,7 @@ class Calls:
             known = [each.name for each in all_builtins() if "." not in each.name] + self._namespace.names(
                 "rule"
             )
-            repair = _FROM_PYTHON.get(name.name) or suggestion(name.name, known) or "see the reference"
+            repair = habits.NAMES.get(name.name) or suggestion(name.name, known) or "see the reference"
             raise Mistake("E202", f"there is no function `{name.name}`", name.span, repair)
         special = {
             "all": self._quantifier,

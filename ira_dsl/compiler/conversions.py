@@ -4,8 +4,9 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
-from ira_dsl.checkers.core.operators import described, items_of, whole
-from ira_dsl.checkers.display import show
+from ira_dsl.checkers.core.operators import items_of, whole
+from ira_dsl.checkers.display import described, show
+from ira_dsl.checkers.effort import spend
 from ira_dsl.checkers.values import Untyped, is_list, is_number
 from ira_dsl.compiler.terms import Term
 from ira_dsl.compiler.types import BOOL, SEQUENCES, Type, accepts, join_all
@@ -49,6 +50,7 @@ def _list_converter(wanted: Type) -> Converter:
     def convert(value: Any) -> Any:
         if not is_list(value) or (wanted.kind == "tuple" and len(value) != len(parts)):
             raise Absent(f"found {described(value)} where {with_article(wanted)} is needed")
+        spend()
         return [parts[position % len(parts)](item) for position, item in enumerate(value)]
 
     return convert
@@ -138,6 +140,6 @@ def as_truth(term: Term, latitude: Latitude) -> Term:
     allowed = {"exact": False, "emptiness": can_be_empty, "python": found.kind != "record" or found.optional}
     if found.kind == "bool" or allowed[latitude]:
         return term.wrapped("convert", BOOL, _is_true)
-    repair = "compare it, as in `== True`, `!= None` or `> 0`; for a default write `x if x != None else y`"
+    repair = "compare it, as in `== True`, `!= None` or `> 0`; for a default write `x if x else y`"
     shown = "a value of any type" if found.kind == "any" else with_article(found)
     raise Mistake("E206", f"this is {shown}, not a truth value", term.span, repair)

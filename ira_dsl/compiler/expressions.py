@@ -4,10 +4,11 @@ import operator
 import re
 from itertools import pairwise
 
-from ira_dsl.checkers.core.operators import items_of, make_map
+from ira_dsl.checkers.core.maps import make_map
+from ira_dsl.checkers.core.operators import first_true, items_of
 from ira_dsl.checkers.core.sets import Distinct
 from ira_dsl.checkers.declare import find_builtin
-from ira_dsl.compiler import types
+from ira_dsl.compiler import habits, types
 from ira_dsl.compiler.calls import Calls
 from ira_dsl.compiler.conversions import Latitude, as_truth, with_article
 from ira_dsl.compiler.diagnostics import suggestion
@@ -18,14 +19,18 @@ from ira_dsl.compiler.terms import Clause, Definition, Operation, Pattern, Term,
 from ira_dsl.compiler.types import BOOL, Type
 from ira_dsl.grammar import syntax
 from ira_dsl.grammar.syntax import Mistake
+from ira_dsl.limits import Limit
 
-_FROM_ELSEWHERE = {
-    "true": "write `True`",
-    "false": "write `False`",
-    "null": "write `None`",
-    "re": "use `matches`, `find_all` or `substitute`",
-    "math": "use `abs`, `round`, `near` or `**`",
-}
+TYPE_SIZE = Limit("the type of an expression", 1000, "parts", "judge")
+# The evaluator recurses, and Python's stack is not deep.
+TERM_DEPTH = Limit("nesting of an expression with the lets and rules that it uses", 150, "levels", "judge")
+
+
+def _is_default(node: syntax.Expression) -> bool:
+    """As in `cell.value or 0`. Any other `or` is of truth values."""
+    if isinstance(node, syntax.Literal):
+        return node.value is not None and not isinstance(node.value, bool)
+    return isinstance(node, syntax.Items | syntax.Pairs) and not node[-1]
 
 
 class ExpressionChecker:
@@ -35,6 +40,13 @@ class ExpressionChecker:
         self._calls = Calls(self, namespace, source)
 
     def term(self, node: syntax.Expression, scope: Locals) -> Term:
+        term = self._term(node, scope)
+        for limit, amount in ((TERM_DEPTH, term.depth), (TYPE_SIZE, term.type.size(TYPE_SIZE.most))):
+            if amount > limit.most:
+                raise Mistake("E103", str(limit.exceeded("this")), node.span, "write it more flatly")
+        return term
+
+    def _term(self, node: syntax.Expression, scope: Locals) -> Term:
         operations, span = self._operations, node.span
         match node:
             case syntax.Literal():
@@ -58,6 +70,10 @@ class ExpressionChecker:
             case syntax.Slice():
                 bounds = [self.term(bound or syntax.Literal(span, None), scope) for bound in node.bounds]
                 return operations.slice(span, self.term(node.owner, scope), bounds)
+            case syntax.Logic(operator="or") if _is_default(node.operands[-1]):
+                values = [self.term(operand, scope) for operand in node.operands]
+                type = types.join_all(value.type.required() for value in values if value.type != types.NONE)
+                return operations.apply(span, type, "operator", "or", first_true, values)
             case syntax.Logic() | syntax.Unary(operator="not"):
                 return self.truth(node, scope, "exact")
             case syntax.Unary(operator="*"):
@@ -83,6 +99,9 @@ class ExpressionChecker:
 
     def truth(self, node: syntax.Expression, scope: Locals, latitude: Latitude) -> Term:
         if isinstance(node, syntax.Logic):
+            for constant in filter(_is_default, node.operands):
+                repair = 'for one of several values write `x in ["a", "b"]`'
+                raise Mistake("E206", "this is a constant, not a truth value", constant.span, repair)
             operands = [self.truth(operand, scope, latitude) for operand in node.operands]
             return Term("and" if node.operator == "and" else "or", BOOL, self._source, node.span, operands)
         if isinstance(node, syntax.Unary) and node.operator == "not":
@@ -143,7 +162,9 @@ class ExpressionChecker:
         if isinstance(part, syntax.Literal):
             return self.term(part, scope), ""
         if re.search(r"\d{5}|[{}]", part.format):
-            raise Mistake("E207", "this format is not allowed", part.span, "use a fixed width below 10,000")
+            raise Mistake(
+                "E207", "this format is not allowed", part.span, "use a fixed width below 10,000, or `zfill`"
+            )
         return self.term(part.value, scope), part.format
 
     def _compare(self, node: syntax.Compare, scope: Locals) -> Term:
@@ -164,7 +185,7 @@ class ExpressionChecker:
             return Term("variable", variable.type, self._source, node.span, data=variable)
         if definition := self._namespace.definition("let", node):
             return self._let(definition, node.span)
-        repair = _FROM_ELSEWHERE.get(node.name)
+        repair = habits.NAMES.get(node.name)
         if not repair and (node.name in self._namespace.names("rule") or find_builtin(node.name)):
             repair = f"call it: `{node.name}(...)`"
         known = [*scope, *self._namespace.names("let"), *self._namespace.library_names()]
@@ -182,6 +203,8 @@ class ExpressionChecker:
             return None
         library = self._namespace.library(owner)
         if library is None:
+            if repair := habits.QUALIFIED_NAMES.get(f"{owner.name}.{name}"):
+                raise Mistake("E202", f"there is no function `{owner.name}.{name}`", node.span, repair)
             return None
         if definition := library.definition(kind, node.name):
             return definition

@@ -80,7 +80,27 @@ def _repeated_names(program: Program) -> Iterator[Mistake]:
         seen.add(condition.name)
 
 
+def _shifted_zips(program: Program) -> Iterator[Mistake]:
+    for term in own_terms(program):
+        if term.role == "operator" and term.data.name == "zip" and len(term.children) == 2:
+            first, second = (child.text for child in term.children)
+            if second == f"{first}[1:]":
+                message = "these lists differ in length, so `zip` is absent"
+                yield Mistake("E305", message, term.span, f"write `pairwise({first})`")
+
+
+def _initial_state_only(program: Program) -> Iterator[Mistake]:
+    for condition in program.conditions:
+        terms = condition.term.walk(into=lambda term: term.kind != "before") if condition.term else ()
+        if condition.term and not any(term.kind == "apply" and term.data.takes_state for term in terms):
+            message = "this reads only the initial state, so every rollout gets the same result"
+            repair = "compare `before(...)` with the same thing outside it"
+            yield Mistake("E306", message, condition.statement.header.span, repair)
+
+
 def static_findings(program: Program) -> Iterator[Mistake]:
     yield from _unknown_keys(program)
     yield from _screen_only(program)
     yield from _repeated_names(program)
+    yield from _shifted_zips(program)
+    yield from _initial_state_only(program)

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
+from ira_dsl.checkers.core.operators import searchable
 from ira_dsl.checkers.declare import BUILTINS, Builtin, find_builtin
+from ira_dsl.compiler import habits
 from ira_dsl.compiler.conversions import converted, present, with_article
 from ira_dsl.compiler.diagnostics import suggestion
 from ira_dsl.compiler.signatures import Signature, members_of, signature_of
@@ -60,6 +62,8 @@ def access(owner: Term, name: Name) -> Access:
     elif declared := _declared_on(type.kind).get(name.name):
         signature, bound = signature_of(declared.function), dict[str, Type]()
         owner = converted(owner, signature.parameters[0].type, f"the owner of `{name.name}`", bound)
+        if declared.name.startswith("sequence."):
+            owner = owner.wrapped("convert", owner.type, searchable)
         signature = signature._replace(parameters=signature.parameters[1:])
         return Access(owner, declared.function, signature, not declared.field, bound)
     raise _no_such_member(type, name, member_names(type))
@@ -69,6 +73,7 @@ def _no_such_member(type: Type, name: Name, known: list[str]) -> Mistake:
     repair = suggestion(name.name, known, listing=type.kind not in ("any", "map"))
     if type.kind in SEQUENCES and not suggestion(name.name, known):
         repair = f"take it from each item: `[x.{name.name} for x in ...]`"
+    repair = repair if type.record else habits.MEMBERS.get(name.name, repair)
     repair = repair or (f'read a key as `["{name.name}"]`' if type.kind in ("any", "map") else "remove it")
     subject = "a value of any type" if type.kind == "any" else with_article(type.required())
     return Mistake("E203", f"{subject} has no field `{name.name}`", name.span, repair)

@@ -8,6 +8,7 @@ from typing import Any
 from ira_dsl.checkers.core import operators
 from ira_dsl.checkers.core.sets import Distinct
 from ira_dsl.checkers.display import kind_of
+from ira_dsl.checkers.effort import TEXT_LENGTH
 from ira_dsl.compiler import types
 from ira_dsl.compiler.conversions import converted, present, validate_constant, with_article
 from ira_dsl.compiler.terms import Operation, Role, Term
@@ -16,7 +17,16 @@ from ira_dsl.grammar.syntax import Mistake, Source, Span
 from ira_dsl.outcomes import NoValue
 
 _ORDERED = ("number", "text", "date", "duration", "bool", "any", *SEQUENCES)
+_FOLDED_LENGTH = 1000
+_LONGEST_TUPLE = 64
 _IDENTITY = {"is": "==", "is not": "!="}
+
+
+def _is_small(value: Any) -> bool:
+    """Lets that each double the last must run into the limits of a running rule, not fill the compiler."""
+    if isinstance(value, list):
+        return len(value) <= _FOLDED_LENGTH and not any(isinstance(item, list) for item in value)
+    return not isinstance(value, str) or len(value) <= _FOLDED_LENGTH
 
 
 class Operations:
@@ -42,6 +52,8 @@ class Operations:
         """Compute what is made of constants, so that paths and patterns built from lets are checked too."""
         if any(child.kind != "constant" for child in term.children):
             return term
+        if term.role != "list" and not all(_is_small(child.data) for child in term.children):
+            return term
         try:
             value = term.data.function(*(child.data for child in term.children))
         except NoValue as outcome:
@@ -54,16 +66,18 @@ class Operations:
         if bracket == "{":
             return self.apply(span, Type("set", (element,)), "operator", "{}", lambda *x: Distinct(x), items)
         is_mixed = bracket == "(" or element.kind == "any"
-        type = Type("tuple", parts) if is_mixed and parts else types.list_of(element)
+        type = (
+            Type("tuple", parts) if is_mixed and 0 < len(parts) <= _LONGEST_TUPLE else types.list_of(element)
+        )
         return self._folded(self.apply(span, type, "list", "[]", lambda *values: list(values), items))
 
     def template(self, span: Span, parts: list[tuple[Term, str]]) -> Term:
         formats = [specification for _, specification in parts]
 
         def fill(*values: Any) -> str:
-            text = "".join(map(operators.formatted, values, formats))
-            operators.VALUE_LENGTH.enforce(len(text), "the result")
-            return text
+            pieces = list(map(operators.formatted, values, formats))
+            TEXT_LENGTH.enforce(sum(map(len, pieces)), "the result")
+            return "".join(pieces)
 
         return self._folded(self.apply(span, TEXT, "operator", "f", fill, [term for term, _ in parts]))
 
@@ -84,19 +98,27 @@ class Operations:
 
         pairs = product(kinds(left.type), kinds(right.type))
         results = [kind for pair in pairs if (kind := operators.RESULTS.get((symbol, *pair)))]
+        function: Callable[[Any, Any], Any] = partial(operators.compute, symbol)
+        if symbol == "*" and not {left.type.kind, right.type.kind} & {"text", *SEQUENCES}:
+            results, function = (
+                [kind for kind in results if kind not in ("text", "list")],
+                operators.multiplied,
+            )
+        elif symbol == "+" and "text" in (left.type.kind, right.type.kind):
+            function = operators.concatenated
         if not results:
             message = (
                 f"`{symbol}` cannot be applied to {with_article(left.type)} and {with_article(right.type)}"
             )
-            repair = (
-                "convert one side with `str`, `float`, `set` or `timedelta`; format text with an f-string"
-            )
+            repair = "convert one side with `str`, `float`, `set` or `timedelta`"
+            if (symbol, left.type.kind) == ("%", "text"):
+                repair = 'write an f-string, as in f"{x:.2f}"'
             raise Mistake("E205", message, span, repair)
         type = Type(results[0]) if len(set(results)) == 1 else ANY
         if type.kind in SEQUENCES:
             lists = [side.type for side in (left, right) if side.type.kind != "number"]
             type = type._replace(parts=(types.join_all(each.element() or ANY for each in lists),))
-        term = self.apply(span, type, "operator", symbol, partial(operators.compute, symbol), [left, right])
+        term = self.apply(span, type, "operator", symbol, function, [left, right])
         return self._folded(term) if symbol == "+" else term
 
     def compare(self, symbol: str, left: Term, right: Term) -> Term:
@@ -115,7 +137,9 @@ class Operations:
         if not types.can_be_equal(left.type, other):
             is_none = "none" in (left.type.kind, other.kind)
             repair = (
-                "it is never None" if is_none else "compare a field of it, or convert with `str` or `float`"
+                "remove the test: what is missing is absent, never None"
+                if is_none
+                else "compare a field of it, or convert with `str` or `float`"
             )
             raise Mistake("E205", f"{sides} are never equal", span, repair)
         if symbol in ("<", "<=", ">", ">=") and not (left.type.kind in _ORDERED and other.kind in _ORDERED):
@@ -138,7 +162,7 @@ class Operations:
             key = converted(key, types.WHOLE, "a position")
         if owner.type.kind == "tuple" and key.kind == "constant" and abs(key.data) < len(owner.type.parts):
             type = owner.type.parts[key.data]
-        return self.apply(span, type, "operator", "[]", operators.item_at, [present(owner), key])
+        return self.apply(span, type, "operator", "item", operators.item_at, [present(owner), key])
 
     def slice(self, span: Span, owner: Term, bounds: list[Term]) -> Term:
         element = self.element_type(owner)

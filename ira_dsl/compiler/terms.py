@@ -68,7 +68,7 @@ class Definition(NamedTuple):
 class Term:
     """`data` is a constant's value, a `Variable`, a `Definition`, an `Operation`, or the `Clause`s."""
 
-    __slots__ = ("children", "code", "data", "free", "kind", "reads", "source", "span", "type")
+    __slots__ = ("children", "code", "data", "depth", "free", "kind", "reads", "source", "span", "type")
 
     code: Callable[[Any], Any]
     """Set by the engine."""
@@ -86,14 +86,17 @@ class Term:
         self.children, self.data = tuple(children), data
         self.free: frozenset[Variable] = frozenset().union(*(child.free for child in children))
         self.reads: bool = any(child.reads for child in children)
+        self.depth: int = 1 + max((child.depth for child in children), default=0)
         if kind == "variable":
             self.free = frozenset({data})
         elif kind == "lambda":
             self.free -= {data}
         elif kind == "comprehension":
             self.free -= {variable for clause in data for variable in variables_in(clause.pattern)}
+            self.depth += len(data)
         elif kind in ("let", "rule"):
             self.reads |= data.body.reads
+            self.depth = max(self.depth, 1 + data.body.depth)
         elif kind == "apply":
             self.reads |= data.takes_state
 
@@ -112,12 +115,12 @@ class Term:
     def wrapped(self, role: Role, type: Type, function: Callable[[Any], Any]) -> Term:
         return Term("apply", type, self.source, self.span, [self], Operation(role, "", function))
 
-    def walk(self) -> Iterator[Term]:
+    def walk(self, into: Callable[[Term], bool] = bool) -> Iterator[Term]:
         """Yield this term and all that it uses, the bodies of lets and rules included, once each."""
         stack, seen = [self], set()
         while stack:
             term = stack.pop()
-            if term not in seen:
+            if term not in seen and into(term):
                 seen.add(term)
                 yield term
                 stack += [term.data.body] if term.kind in ("let", "rule") else []

@@ -42,6 +42,15 @@ class Type(NamedTuple):
     def fields(self) -> dict[str, Type]:
         return dict(zip(self.labels, self.parts, strict=True))
 
+    def size(self, most: int) -> int:
+        """Count the parts at every level, but stop once past `most`: parts may be shared, and so double."""
+        parts = [self]
+        for part in parts:
+            if len(parts) > most:
+                break
+            parts += part.parts
+        return len(parts)
+
     def required(self) -> Type:
         return self._replace(optional=False)
 

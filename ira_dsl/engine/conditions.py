@@ -5,13 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from ira_dsl.checkers.effort import CURRENT, Exhausted
 from ira_dsl.checkers.state import State
 from ira_dsl.compiler.program import Condition, Program
 from ira_dsl.compiler.terms import Term
 from ira_dsl.engine.evaluate import prepare
 from ira_dsl.engine.inspection import Inspection
 from ira_dsl.engine.result import CheckResult
-from ira_dsl.engine.run import Exhausted, Run, attempt, value_of
+from ira_dsl.engine.run import Run, attempt, value_of
 from ira_dsl.evidence import Request
 from ira_dsl.outcomes import Absent, NoValue, Pending, Unknown
 from ira_dsl.targets.base import DEFAULT_HOME
@@ -36,9 +37,17 @@ def contained(compute: Callable[[], T]) -> T:
         raise Unknown(f"a fault in ira-dsl, please report it: {type(error).__name__}: {error}") from error
 
 
+def _within_effort(compute: Callable[[], T], run: Run) -> T:
+    started = CURRENT.set(run.effort)
+    try:
+        return contained(compute)
+    finally:
+        CURRENT.reset(started)
+
+
 def _outcome(term: Term, run: Run) -> Any:
     run.begin()
-    return attempt(lambda run: contained(lambda: prepare(term)(run)), run)
+    return attempt(lambda run: _within_effort(lambda: prepare(term)(run), run), run)
 
 
 def value_in(inspection: Inspection, term: Term) -> Any:
@@ -83,7 +92,7 @@ def _reason_for_failure(term: Term, outcome: Any, run: Run) -> str:
     reason = str(outcome) if isinstance(outcome, Absent) else f"`{term.text}` is False"
     if outcome is False:
         with suppress(NoValue):
-            reason = contained(lambda: explain(term, run))
+            reason = _within_effort(lambda: explain(term, run), run)
     state = run.states[0]
     if state.live:
         from ira_dsl.checkers.desktop.unsaved import unsaved_note

@@ -8,15 +8,17 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from ira_dsl.checkers.effort import CURRENT
 from ira_dsl.checkers.state import State
 from ira_dsl.compiler.terms import Clause, Definition, Operation, Term, Variable, variables_in
 from ira_dsl.engine import loops
-from ira_dsl.engine.run import Run, attempt, value_of, worse
+from ira_dsl.engine.run import Run, Vacuous, as_value, attempt, value_of, worse
 from ira_dsl.outcomes import Absent, NoValue, Pending
 
 Code = Callable[[Run], Any]
 
 _UNBOUND = object()
+_ITEMS_PER_STEP = {str: 32, list: 12}
 _CHEAP_ROLES = ("field", "compare", "not", "finding", "list")
 
 
@@ -29,15 +31,9 @@ def prepare(term: Term, varying: frozenset[Variable] = frozenset()) -> Code:
     is_steady = not varying <= term.free and not is_leaf and not is_cheap
     if term.kind == "comprehension":
         _prepare_loop(term, varying & term.free)
+    inner = varying & term.free if is_steady else varying
     for child in term.children:
-        prepare(
-            child,
-            frozenset({term.data})
-            if term.kind == "lambda"
-            else varying & term.free
-            if is_steady
-            else varying,
-        )
+        prepare(child, frozenset({term.data}) if term.kind == "lambda" else inner)
     code = _BUILDERS[term.kind](term)
     term.code = _remembering(term, code) if is_steady else code
     return term.code
@@ -57,6 +53,10 @@ def _remembering(term: Term, code: Code) -> Code:
     if not free:
         return lambda run: run.recall(term, (), code)
     return lambda run: run.recall(term, tuple([run.variables.get(each, _UNBOUND) for each in free]), code)
+
+
+def _operand(term: Term) -> Code:
+    return partial(as_value, term.code) if term.type.kind in ("bool", "any") else term.code
 
 
 def _values(codes: Sequence[Code], run: Run) -> list[Any]:
@@ -92,7 +92,7 @@ def _let(term: Term) -> Code:
 def bind_arguments(term: Term, run: Run) -> NoValue | None:
     """Bind a rule's parameters. One with no value is left unbound, and the worst such outcome returned."""
     failure = None
-    arguments = [attempt(child.code, run) for child in term.children]
+    arguments = [attempt(_operand(child), run) for child in term.children]
     for variable, value in zip(term.data.variables, arguments, strict=True):
         if isinstance(value, NoValue):
             failure = worse(failure, value)
@@ -118,25 +118,44 @@ def _rule(term: Term) -> Code:
     return call
 
 
+def _reading(function: Callable[..., Any], codes: Sequence[Code]) -> Code:
+    def read(run: Run) -> Any:
+        values = _values(codes, run)
+        paused = CURRENT.set(None)
+        try:
+            return function(run.state, *values)
+        finally:
+            CURRENT.reset(paused)
+
+    return read
+
+
 def _apply(term: Term) -> Code:
     operation: Operation = term.data
-    function, codes = operation.function, [child.code for child in term.children]
+    function, codes = operation.function, list(map(_operand, term.children))
     if operation.takes_state:
-        return lambda run: function(run.state, *_values(codes, run))
+        return _reading(function, codes)
     # A reader's message names the file and the place; an operator's needs the rule's own words.
     is_named = operation.role in ("field", "finding") or any(child.type.record for child in term.children[:1])
     if is_named and operation.role in ("field", "method", "finding") and len(codes) == 1:
         (only,) = codes
         return lambda run: function(only(run))
+    speaks_for_itself = (is_named and operation.role == "method") or operation.name == "absent"
+    builds = not is_named and operation.role != "convert" and operation.name not in ("item", "get")
 
     def apply(run: Run) -> Any:
         values = _values(codes, run)
         try:
-            return function(*values)
+            value = function(*values)
         except Absent as absent:
-            if (is_named and operation.role == "method") or operation.name == "absent":
+            if speaks_for_itself:
                 raise
             raise Absent(f"`{_shortened(term.text)}`: {absent}") from None
+        # What a rule could keep in memory comes out of its steps.
+        run.spend(
+            len(value) // _ITEMS_PER_STEP[type(value)] if builds and type(value) in _ITEMS_PER_STEP else 0
+        )
+        return value
 
     return apply
 
@@ -154,7 +173,7 @@ def _logic(term: Term) -> Code:
             try:
                 settled |= code(run) is settling
             except NoValue as outcome:
-                failure = worse(failure, outcome)
+                failure = (run.worse_alternative if settling else worse)(failure, outcome)
             if settled and not run.exhaustive:
                 return settling
         if failure and (not settled or isinstance(failure, Pending)):
@@ -165,7 +184,7 @@ def _logic(term: Term) -> Code:
 
 
 def _conditional(term: Term) -> Code:
-    test, chosen, otherwise = (child.code for child in term.children)
+    test, chosen, otherwise = _operand(term.children[0]), term.children[1].code, term.children[2].code
 
     def choose(run: Run) -> Any:
         truth = attempt(test, run)
@@ -182,7 +201,7 @@ def _otherwise(term: Term) -> Code:
 
     def recover(run: Run) -> Any:
         value = attempt(first, run)
-        if isinstance(value, Absent):
+        if isinstance(value, Absent) and not (run.inside_all and isinstance(value, Vacuous)):
             return fallback(run)
         if isinstance(value, Pending) or run.exhaustive:
             attempt(fallback, run)
@@ -210,7 +229,10 @@ def _lambda(term: Term) -> Code:
     def call(run: Run, value: Any) -> Any:
         run.spend()
         run.variables[term.data] = value
-        return body(run)
+        try:
+            return body(run)
+        except Vacuous:
+            return True
 
     return lambda run: partial(call, run)
 

@@ -126,6 +126,6 @@ class Inspection:
     def recorded(self) -> dict[str, RecordedState]:
         first, *later = (*self._earlier, self._final)
         states = {"final": first.recorded()}
-        if self._initial and self._initial is not first:
+        if self._initial:
             states["initial"] = self._initial.recorded()
         return states | {f"after input {number}": feed.recorded() for number, feed in enumerate(later, 1)}

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from ira_dsl.checkers.state import State
+from ira_dsl.compiler.terms import Term
+from ira_dsl.engine.foresight import initial_reads
 from ira_dsl.engine.inspection import Inspection
 from ira_dsl.evidence import Request
 from ira_dsl.outcomes import NoValue
@@ -34,6 +36,36 @@ def _want_folders_whole(state: State) -> None:
                     state.want_file(path)
         elif request.kind == "read" and seen.blob and seen.blob.startswith(b"SQLite format 3"):
             state.want(*(Request("read", (request.args[0] + suffix,)) for suffix in _DATABASE_COMPANIONS))
+
+
+def _want_listings(state: State, pattern: str) -> None:
+    """With the names in each folder of a search, a file that it finds later is known to be new."""
+    parts = pattern.split("/")
+    first = next((at for at, part in enumerate(parts[:-1]) if set(part) & set("*?[{")), len(parts) - 1)
+    folders = ["/".join(parts[:first])]
+    for end in range(first + 1, len(parts)):
+        state.want(search := Request("glob", ("/".join(parts[:end]) + "/",)))
+        folders += state.observations[search].facts.get("paths", ()) if search in state.observations else ()
+    state.want(*(Request("glob", (f"{folder}/{names}",)) for folder in folders for names in ("*", ".*")))
+
+
+def keep_for_before(terms: Sequence[Term], inspection: Inspection) -> None:
+    """Fetch what `before` may read by a path that only the final state will give."""
+    state = inspection.state
+    open_ended = {pattern for pattern in initial_reads(terms) if "*" in pattern}
+    searched = [request.args[0] for request in state.observations if request.kind == "glob" and open_ended]
+    patterns = [
+        state.absolute(each) for each in open_ended if each.startswith(("~/", "/")) and "\0" not in each
+    ]
+    while True:
+        for pattern in (*searched, *patterns):
+            _want_listings(state, pattern)
+        for pattern in patterns:
+            with suppress(NoValue):
+                for path in state.facts("glob", pattern)["paths"]:
+                    state.want_file(path)
+        if not inspection.gather():
+            return
 
 
 def keep(patterns: Sequence[str], inspection: Inspection) -> None:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ira_dsl.checkers.core.operators import described
+from ira_dsl.checkers.display import described
 from ira_dsl.checkers.values import is_list
 from ira_dsl.compiler.terms import Clause, Pattern, Term, Variable, variables_in
-from ira_dsl.engine.run import Run, attempt, worse
+from ira_dsl.engine.run import Run, Vacuous, attempt, worse
 from ira_dsl.outcomes import Absent, NoValue, Pending
 
 
@@ -35,7 +35,10 @@ def bindings(term: Term, run: Run, position: int = 0) -> Iterator[NoValue | None
     clauses: Sequence[Clause] = term.data
     pattern, source = clauses[position]
     is_last = position + 1 == len(clauses)
+    # An `all` whose value is merely filtered on decides no check, so it may be empty.
+    was_inside, run.inside_all = run.inside_all, True
     value = attempt(source.code, run)
+    value, run.inside_all = True if isinstance(value, Vacuous) else value, was_inside
     if isinstance(value, Pending) or run.exhaustive:
         _look_ahead(term, position, run)
     if isinstance(value, NoValue):
@@ -57,61 +60,54 @@ def bindings(term: Term, run: Run, position: int = 0) -> Iterator[NoValue | None
 
 def collect(term: Term, run: Run) -> list[Any]:
     element, items, failure = term.children[0].code, [], None
-    # An `all` whose value is merely listed or filtered on decides no check, so it may be empty.
     was_inside, run.inside_all = run.inside_all, True
-    counts = run.alls_finished, run.leaves_tested
     for problem in bindings(term, run):
         item = problem or attempt(element, run)
-        if isinstance(item, NoValue):
+        if not isinstance(item, NoValue):
+            items.append(item)
+        elif isinstance(item, Vacuous):
+            items.append(True)
+        else:
             failure = worse(failure, item)
-            continue
-        items.append(item)
-        if type(item) in (str, list):
-            run.spend(len(item) >> 4)  # What a rule keeps in memory comes out of its budget.
     run.inside_all = was_inside
-    run.alls_finished, run.leaves_tested = counts
     if failure:
         raise failure
     return items
 
 
-def truths(items: Term, run: Run, *, for_all: bool) -> Iterator[bool | NoValue]:
+def truths(items: Term, run: Run) -> Iterator[bool | NoValue]:
     """Yield the truth of each element of an `all` or `any`, with its variables bound."""
     if items.kind != "comprehension":
-        listed = items.code(run)
-        run.leaves_tested += len(listed)
-        yield from listed
+        yield from items.code(run)
         return
-    element, inside = items.children[0].code, run.inside_all or for_all
-    run.inside_all = True
+    element = items.children[0].code
     for problem in bindings(items, run):
-        run.inside_all, finished = inside, run.alls_finished
-        truth = problem or attempt(element, run)
-        # An element that is itself an `all` counts only by what that one tested.
-        run.leaves_tested += run.alls_finished == finished
-        yield truth
-        run.inside_all = True
+        yield problem or attempt(element, run)
 
 
 def quantify(term: Term, run: Run) -> bool:
     """An element that settles the result wins, wherever it stands; then unknown, then absent."""
-    for_all, was_inside, tested = term.kind == "all", run.inside_all, run.leaves_tested
-    failure, settled = None, False
+    for_all, was_inside = term.kind == "all", run.inside_all
+    failure, settled, tested = None, False, False
+    run.inside_all |= for_all
     try:
-        for truth in truths(term.children[0], run, for_all=for_all):
-            if isinstance(truth, NoValue):
-                failure = worse(failure, truth)
-            elif truth is not for_all:
+        for truth in truths(term.children[0], run):
+            if truth is for_all:
+                tested = True
+            elif not isinstance(truth, NoValue):
                 settled = True
                 if not run.exhaustive:
                     break
+            elif not for_all:
+                failure = run.worse_alternative(failure, truth)
+            elif not isinstance(truth, Vacuous):
+                failure = worse(failure, truth)
     finally:
         run.inside_all = was_inside
-        run.alls_finished += for_all
     if settled and not (run.exhaustive and isinstance(failure, Pending)):
         return not for_all
     if failure:
         raise failure
-    if for_all and not was_inside and run.leaves_tested == tested:
-        raise Absent(f"there was nothing to test in `{term.text}`")
+    if for_all and not tested:
+        raise Vacuous(f"there was nothing to test in `{term.text}`")
     return for_all

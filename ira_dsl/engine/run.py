@@ -1,27 +1,20 @@
-"""What one evaluation carries with it: the state, bound variables, remembered values and a budget."""
+"""What one evaluation carries with it: the state, bound variables, remembered values and its effort."""
 
-import time
 from collections.abc import Callable
 from operator import is_not
 from typing import Any
 
+from ira_dsl.checkers.effort import Effort
 from ira_dsl.checkers.state import State
 from ira_dsl.compiler.terms import Term, Variable
 from ira_dsl.evidence import Request
-from ira_dsl.limits import Limit
-from ira_dsl.outcomes import NoValue, Unknown
-
-RULE_STEPS = Limit("the steps of one condition", 10_000_000, "steps")
-RULE_TIME = Limit("the processor time of one condition's loops", 8, "seconds")
-
-_STEPS_BETWEEN_CLOCKS = 64
+from ira_dsl.outcomes import Absent, NoValue, Pending
 
 
-class Exhausted(Exception):
-    """The budget is spent. Unlike an outcome, nothing on the way up may set this aside."""
+class Vacuous(Absent):
+    """An `all` tested nothing. Inside another `all` that is true, but does not count as a test."""
 
-    def __init__(self, limit: Limit) -> None:
-        self.unknown: Unknown = limit.exceeded("this rule")
+    rank = 0
 
 
 class Run:
@@ -37,35 +30,21 @@ class Run:
 
     def begin(self) -> None:
         """Start on another condition."""
-        self.state = self.states[0]
-        for state in self.states:
+        states = self.states
+        self.state = states[0]
+        for state in states:
             state.touched = {}
         self.variables.clear()
-        self.remembered: dict[tuple[Term, State], tuple[tuple[object, ...], Any]] = {}
-        self.steps = 0
-        self.next_clock = _STEPS_BETWEEN_CLOCKS
-        self.deadline: float | None = None
-        # How `all` knows that it tested something: see `loops.py`.
+        self._remembered: dict[tuple[Term, State], tuple[tuple[object, ...], Any]] = {}
+        self.effort = Effort(lambda: sum(len(state.contents) for state in states))
+        self.spend = self.effort.spend
         self.inside_all = False
-        self.alls_finished = 0
-        self.leaves_tested = 0
-
-    def spend(self, steps: int = 1) -> None:
-        self.steps += steps
-        if self.steps < self.next_clock:
-            return
-        self.next_clock = self.steps + _STEPS_BETWEEN_CLOCKS
-        # The clock starts here, so that opening a large file does not count against the loop over it.
-        now = time.thread_time()
-        self.deadline = self.deadline or now + RULE_TIME.most
-        if self.steps > RULE_STEPS.most or now > self.deadline:
-            raise Exhausted(RULE_STEPS if self.steps > RULE_STEPS.most else RULE_TIME)
 
     def recall(self, term: Term, key: tuple[object, ...], code: Callable[["Run"], Any]) -> Any:
         """Evaluate `term` unless it was last evaluated for the very same `key`."""
-        known = self.remembered.get((term, self.state))
-        if known is None or any(map(is_not, known[0], key)):
-            known = self.remembered[term, self.state] = key, attempt(code, self)
+        known = self._remembered.get((term, self.state))
+        if known is None or (key and any(map(is_not, known[0], key))):
+            known = self._remembered[term, self.state] = key, attempt(code, self)
         return value_of(known[1])
 
     def let(self, body: Term) -> Any:
@@ -75,7 +54,9 @@ class Run:
             for state in self.states:
                 state.touched = {}
             was_inside, self.inside_all = self.inside_all, False
-            self._lets[body, self.state] = attempt(body.code, self), [state.touched for state in self.states]
+            value = attempt(body.code, self)
+            value = Absent(str(value)) if isinstance(value, Vacuous) else value
+            self._lets[body, self.state] = value, [state.touched for state in self.states]
             self.inside_all = was_inside
             for state, touched in zip(self.states, outer, strict=True):
                 state.touched = touched
@@ -83,6 +64,12 @@ class Run:
         for state, touched in zip(self.states, read, strict=True):
             state.touched.update(touched)
         return value_of(value)
+
+    def worse_alternative(self, known: NoValue | None, new: NoValue) -> NoValue:
+        """Like `worse`, in `or` and `any`, which an inner `all` over nothing settles by being true."""
+        if self.inside_all and known and Pending not in (type(known), type(new)):
+            return next((each for each in (known, new) if isinstance(each, Vacuous)), worse(known, new))
+        return worse(known, new)
 
 
 def attempt(code: Callable[[Run], Any], run: Run) -> Any:
@@ -101,3 +88,13 @@ def value_of(attempted: Any) -> Any:
 
 def worse(known: NoValue | None, new: NoValue) -> NoValue:
     return new if known is None or new.rank > known.rank else known
+
+
+def as_value(code: Callable[[Run], Any], run: Run) -> Any:
+    """Evaluate a truth that is negated, compared, listed or filtered on, rather than passed up."""
+    try:
+        return code(run)
+    except Vacuous as vacuous:
+        if run.inside_all:
+            return True
+        raise Absent(str(vacuous)) from None

@@ -41,9 +41,12 @@ class Scoring:
     def _suffices(self, share: float) -> bool:
         return share == 1 or (self.threshold is not None and share > self.threshold + NUMBER_TOLERANCE)
 
+    def _is_outage(self, result: CheckResult) -> bool:
+        return result.status == "unknown" and result.cause != "target" and self.unknown != "zero"
+
     def _share(self, results: Sequence[CheckResult]) -> float | None:
-        outages = [each for each in results if each.cause == "judge" and self.unknown != "zero"]
-        decided = [each for each in results if not any(each is outage for outage in outages)]
+        outages = [each for each in results if self._is_outage(each)]
+        decided = [each for each in results if not self._is_outage(each)]
         if any(each.kind == "guard" and each.status != "pass" for each in decided):
             return 0.0
         checks = [each for each in decided if each.kind == "check"]

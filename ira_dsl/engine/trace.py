@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from ira_dsl.engine.score import Scoring
 from ira_dsl.outcomes import UsageError
 from ira_dsl.storage import trace_folder
 from ira_dsl.targets.archive import Archive, read_archive, write_archive
-from ira_dsl.targets.recording import Recording
+from ira_dsl.targets.recording import RecordedState, Recording
 from ira_dsl.version import LANGUAGE_VERSION, __version__
 
 TRACE_SUFFIX = ".trace"
@@ -52,18 +53,21 @@ def fresh_trace_path() -> Path:
     return trace_folder() / day / f"{moment}-{os.urandom(5).hex()}{TRACE_SUFFIX}"
 
 
-def _evidence(inspection: Inspection, blobs: dict[str, bytes]) -> dict[str, Any]:
+def _evidence(
+    inspection: Inspection, states: Mapping[str, RecordedState], blobs: dict[str, bytes]
+) -> dict[str, Any]:
     return {
         "created": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
         "versions": {"ira-dsl": __version__, "language": LANGUAGE_VERSION, "python": sys.version.split()[0]},
         "answer": inspection.state.answer,
-        "states": {name: state.to_json(blobs) for name, state in inspection.recorded().items()},
+        "states": {name: state.to_json(blobs) for name, state in states.items()},
     }
 
 
 def write_snapshot(path: Path, inspection: Inspection) -> None:
     blobs: dict[str, bytes] = {}
-    write_archive(path, Archive(_evidence(inspection, blobs), blobs))
+    states = {"final": inspection.recorded()["final"]}
+    write_archive(path, Archive(_evidence(inspection, states, blobs), blobs))
 
 
 def write_trace(
@@ -72,7 +76,9 @@ def write_trace(
     rules = StoredRules(program.source.name, program.source.text, program.library_sources, program.variables)
     run = StoredRun(rules, scoring, inspection.state.unsaved_from_memory, result, ledger.exchanges)
     blobs = dict(ledger.attachments)
-    write_archive(path, Archive(_evidence(inspection, blobs) | {"run": asdict(run)}, blobs))
+    write_archive(
+        path, Archive(_evidence(inspection, inspection.recorded(), blobs) | {"run": asdict(run)}, blobs)
+    )
 
 
 def read_trace(path: Path) -> Trace:

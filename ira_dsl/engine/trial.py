@@ -20,15 +20,10 @@ def _at_header(condition: Condition, code: str, message: str, repair: str) -> Mi
     return Mistake(code, message, condition.statement.header.span, repair)
 
 
-def _needed_from_before(term: Term) -> Iterator[Term]:
+def _needed_from_before(root: Term) -> Iterator[Term]:
     """Yield the `before(...)` terms that the rule cannot do without, whatever the final state is."""
-    if term.kind == "before" and not term.free:
-        yield term
-    elif term.kind == "let":
-        yield from _needed_from_before(term.data.body)
-    elif term.kind not in ("otherwise", "or", "conditional", "lambda"):
-        for child in term.children:
-            yield from _needed_from_before(child)
+    needed = root.walk(into=lambda term: term.kind not in ("otherwise", "or", "conditional", "lambda"))
+    return (term for term in needed if term.kind == "before" and not term.free and term.source is root.source)
 
 
 def _unreadable_before(terms: Sequence[Term], inspection: Inspection) -> Iterator[Mistake]:
@@ -84,8 +79,21 @@ def _on_initial_state(program: Program, before: Baseline) -> Iterator[Mistake]:
     yield from _unguarded_files(program, inspection.state)
 
 
+def needing_initial_state(program: Program) -> Iterator[Mistake]:
+    for condition in program.conditions:
+        state = planning_state()
+        if condition.term:
+            touched_by(condition.term, state)
+        if state.before.touched:
+            repair = "state the expected values themselves, without `before` or `unchanged`"
+            yield _at_header(condition, "E316", "this needs an initial state, and there will be none", repair)
+
+
 def _needs_desktop(evidence: Sequence[str]) -> bool:
-    return any(line.removeprefix("before: ").split()[0] not in FILE_KINDS for line in evidence)
+    """A built-in that sees that there is no desktop asks for nothing."""
+    return not evidence or any(
+        line.removeprefix("before: ").split()[0] not in FILE_KINDS for line in evidence
+    )
 
 
 def _on_known_states(

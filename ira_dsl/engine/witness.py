@@ -38,11 +38,12 @@ _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 def explain(term: Term, run: Run, truth: bool = False) -> str:
     """`term` has just been found to be `truth`, and the opposite was wanted."""
+    run.spend()
     match term.kind, term.role:
         case ("and" | "or", _):
             guilty = (child for child in term.children if attempt(child.code, run) is truth)
             reasons = [explain(child, run, truth) for child in islice(guilty, _NAMED_REASONS)]
-            return "; ".join(dict.fromkeys(reasons))
+            return "; ".join(dict.fromkeys(reasons)) or f"`{term.text}` is {truth}"
         case ("apply", "not"):
             return explain(term.children[0], run, not truth)
         case ("let", _):
@@ -71,12 +72,14 @@ def explain(term: Term, run: Run, truth: bool = False) -> str:
 
 def _quantifier(term: Term, run: Run, truth: bool) -> str:
     items, reason, count, total = term.children[0], "", 0, 0
-    for each in truths(items, run, for_all=True):
+    was_inside, run.inside_all = run.inside_all, run.inside_all or term.kind == "all"
+    for each in truths(items, run):
         total += 1
         count += each is truth
         if each is truth and not reason:
             reason = explain(items.children[0], run, truth)
-    if total == 0:
+    run.inside_all = was_inside
+    if not reason:
         return f"there was nothing to test in `{term.text}`"
     if total == 1:
         return reason

@@ -20,6 +20,8 @@ KEY_VARIABLE = "IRA_TRACE_KEY"
 ARCHIVE_SIZE = Limit("the size of a snapshot or trace", 1536 * MB, "bytes", "judge")
 
 _MANIFEST, _SEAL, _BLOBS = "manifest.json", "seal.json", "blobs/"
+# Only these are unpacked no further than the size that they declare.
+_COMPRESSIONS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError)
 
 
@@ -56,14 +58,18 @@ def write_archive(path: Path, archive: Archive) -> None:
 
 
 def read_archive(path: Path) -> Archive:
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise UsageError(f"{path} is not a snapshot or trace: it is not a regular file")
     try:
         with zipfile.ZipFile(path) as file:
             if sum(member.file_size for member in file.infolist()) > ARCHIVE_SIZE.most + MB:
                 raise UsageError(str(ARCHIVE_SIZE.exceeded(str(path))))
+            if any(each.compress_type not in _COMPRESSIONS for each in file.infolist()):
+                raise ValueError("it is compressed in an unknown way")
             manifest = _read_manifest(path, file)
-            blobs = {name: file.read(_BLOBS + name) for name in manifest["blobs"]}
+            blobs = {name: file.read(_BLOBS + name) for name in dict.fromkeys(manifest["blobs"])}
     except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+        raise UsageError(f"cannot read {path}: {error.strerror or error}") from None
     except (*_DAMAGE, TypeError, AttributeError) as error:
         raise UsageError(f"{path} is not a snapshot or trace, or it is damaged: {error}") from None
     if any(digest(blob) != name for name, blob in blobs.items()):

@@ -2,12 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
-from ira_dsl.evidence import Observation, Request
+from ira_dsl.evidence import FILE_KINDS, Observation, Problem, Request
 from ira_dsl.outcomes import UsageError
 from ira_dsl.targets.archive import Archive, digest, read_archive
 from ira_dsl.targets.base import Target
+from ira_dsl.targets.shapes import is_well_formed
+
+
+def _is_sound(request: Request, seen: Observation) -> bool:
+    return (
+        all(isinstance(text, str) for text in (request.kind, *request.args, seen.message))
+        and (request.kind not in FILE_KINDS or len(request.args) == 1)
+        and seen.problem in (None, *get_args(Problem))
+        and isinstance(seen.facts, dict)
+        and isinstance(seen.blob, bytes | None)
+        and is_well_formed(request.kind, seen)
+    )
 
 
 class RecordedState(NamedTuple):
@@ -34,6 +46,10 @@ class RecordedState(NamedTuple):
             )
             for entry in stored["observations"]
         }
+        if not isinstance(stored["home"], str) or not all(
+            map(_is_sound, observations, observations.values())
+        ):
+            raise TypeError("an observation is malformed")
         return cls(stored["target"], stored["home"], stored["live"], observations)
 
 
@@ -57,7 +73,7 @@ class Recording(Target):
             if "initial" in stored:
                 final.initial = cls(name, RecordedState.from_json(stored["initial"], archive.blobs))
         except (KeyError, TypeError) as error:
-            raise UsageError(f"{name} is damaged: its states lack {error}") from None
+            raise UsageError(f"{name} is damaged: its states cannot be read ({error})") from None
         final.answer = archive.manifest.get("answer")
         return final
 

@@ -1,5 +1,5 @@
 """The part of the language that reads no file: collections, text, numbers, dates and special forms."""
 
-from ira_dsl.checkers.core import dates, forms, lists, numbers, text
+from ira_dsl.checkers.core import dates, forms, lists, numbers, patterns, text
 
-__all__ = ["dates", "forms", "lists", "numbers", "text"]
+__all__ = ["dates", "forms", "lists", "numbers", "patterns", "text"]

@@ -1,11 +1,16 @@
 """Built-ins on dates and durations."""
 
 import datetime as calendar
+import re
 from datetime import datetime
 
 from ira_dsl.checkers.declare import builtin
 from ira_dsl.checkers.display import show
+from ira_dsl.checkers.effort import TEXT_LENGTH
 from ira_dsl.outcomes import Absent
+
+# Python lets the result grow to so many times the format's length.
+_WIDEST_FIELD = 256
 
 
 @builtin("date(2025, 3, 9) < date(2025, 3, 9, 12)")
@@ -22,7 +27,7 @@ def parse_date(text: str, format: str | None = None) -> datetime:
     """The date that a text spells, in ISO form or in a `strptime` format."""
     try:
         parsed = datetime.strptime(text.strip(), format) if format else datetime.fromisoformat(text.strip())
-    except ValueError:
+    except (ValueError, re.error):
         raise Absent(f"{show(text)} is not a date written as {format or 'year-month-day'}") from None
     return parsed.replace(tzinfo=None)
 
@@ -68,6 +73,12 @@ def minute(moment: datetime) -> int:
     return moment.minute
 
 
+@builtin("date(2025, 3, 9, 8, 30, 5).second == 5", name="date.second", field=True)
+def second(moment: datetime) -> int:
+    """The second."""
+    return moment.second
+
+
 @builtin("date(2025, 3, 9).weekday() == 6", name="date.weekday")
 def weekday(moment: datetime) -> int:
     """0 for Monday to 6 for Sunday."""
@@ -83,7 +94,11 @@ def midnight(moment: datetime) -> datetime:
 @builtin('date(2025, 3, 9).strftime("%d/%m") == "09/03"', name="date.strftime")
 def strftime(moment: datetime, format: str) -> str:
     """The date as text."""
-    return moment.strftime(format)
+    TEXT_LENGTH.enforce(len(format) * _WIDEST_FIELD, "the result")
+    try:
+        return moment.strftime(format)
+    except ValueError:
+        raise Absent(f"{show(format)} is no format of a date") from None
 
 
 @builtin("(date(2025, 3, 9) - date(2025, 3, 1)).days == 8", name="duration.days", field=True)

@@ -3,9 +3,9 @@
 import math
 from typing import Any, Literal, cast
 
-from ira_dsl.checkers.core.operators import described
+from ira_dsl.checkers.core.operators import compute
 from ira_dsl.checkers.declare import Finding, builtin
-from ira_dsl.checkers.display import kind_of, show
+from ira_dsl.checkers.display import described, kind_of, show
 from ira_dsl.checkers.values import POINTS_PER_CM, Length, Untyped, is_number, same_number
 from ira_dsl.outcomes import Absent
 
@@ -15,7 +15,7 @@ Kind = Literal["number", "text", "bool", "date", "duration", "error", "none", "l
 @builtin("abs(-2) == 2")
 def abs_(number: float) -> float:
     """The number without its sign."""
-    return abs(number)
+    return Length(abs(number)) if isinstance(number, Length) else abs(number)
 
 
 @builtin("round(2.675, 2) == 2.68")
@@ -56,7 +56,7 @@ def near(found: float, expected: float, within: float) -> Finding:
 @builtin("cm(2.54) == pt(72)")
 def cm(centimetres: float) -> Length:
     """A length. Lengths are numbers of points, and are equal within 0.4 pt (0.014 cm)."""
-    return Length(centimetres * POINTS_PER_CM)
+    return Length(compute("*", centimetres, POINTS_PER_CM))
 
 
 @builtin("pt(12) == 12")

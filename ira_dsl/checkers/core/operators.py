@@ -1,18 +1,20 @@
 """What operators do to values. An operand of the wrong shape is absent, never an error or a false."""
 
+import math
 import operator
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any
 
+from ira_dsl.checkers.core.maps import look_up
 from ira_dsl.checkers.core.sets import Distinct, Searchable
-from ira_dsl.checkers.display import as_text, kind_of, show
+from ira_dsl.checkers.display import as_text, described, kind_of, show
+from ira_dsl.checkers.effort import LIST_LENGTH, TEXT_LENGTH, spend
 from ira_dsl.checkers.values import Length, Untyped, equal, is_list, is_number
 from ira_dsl.limits import Limit
 from ira_dsl.outcomes import Absent
 
-VALUE_LENGTH = Limit("a text or list that a rule builds", 20_000_000, "items")
-NUMBER_SIZE = Limit("a number that a rule computes", 4096, "bits")
+NUMBER_SIZE = Limit("a number that a rule computes", 1000, "bits")
 
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
@@ -52,10 +54,6 @@ RESULTS = {
 }
 
 
-def described(value: Any) -> str:
-    return "nothing (None)" if value is None else f"the {kind_of(value)} {show(value)}"
-
-
 def _typed(value: Any, other: Any) -> Any:
     """Untyped text is a number or a date where it spells one, unless it is put next to real text."""
     if not isinstance(value, Untyped) or type(other) is str:
@@ -72,6 +70,8 @@ def _compute_numbers(symbol: str, left: float, right: float) -> float:
         raise Absent(f"{show(left)} has no real root")
     if isinstance(result, int):
         NUMBER_SIZE.enforce(result.bit_length(), "the result")
+    elif not math.isfinite(result):
+        raise OverflowError("it is too large")
     lengths = isinstance(left, Length) + isinstance(right, Length)
     scaled = lengths == 1 and (symbol == "*" or (symbol == "/" and isinstance(left, Length)))
     return Length(result) if scaled or (lengths and symbol in "+-") else result
@@ -80,7 +80,8 @@ def _compute_numbers(symbol: str, left: float, right: float) -> float:
 def _compute_sequences(symbol: str, left: Any, right: Any) -> Any:
     left, right = (right, left) if is_number(left) else (left, right)
     right = whole(right) if symbol == "*" else right
-    VALUE_LENGTH.enforce(len(left) * right if symbol == "*" else len(left) + len(right), "the result")
+    limit = TEXT_LENGTH if isinstance(left, str) else LIST_LENGTH
+    limit.enforce(len(left) * right if symbol == "*" else len(left) + len(right), "the result")
     return _ARITHMETIC[symbol](*(list(side) if is_list(side) else side for side in (left, right)))
 
 
@@ -96,13 +97,28 @@ def compute(symbol: str, left: Any, right: Any) -> Any:
             raise Absent(f"`{symbol}` cannot be applied to {described(left)} and {described(right)}")
         if result in ("text", "list"):
             return _compute_sequences(symbol, left, right)
-        return (
-            _compute_numbers(symbol, left, right)
-            if is_number(left) and is_number(right)
-            else (_ARITHMETIC[symbol](left, right))
-        )
+        if is_number(left) and is_number(right):
+            return _compute_numbers(symbol, left, right)
+        return _ARITHMETIC[symbol](left, right)
     except ArithmeticError as error:
         raise Absent(f"{show(left)} {symbol} {show(right)} has no result: {error.args[-1]}") from None
+
+
+def multiplied(left: Any, right: Any) -> Any:
+    """`*` where neither side is known to be text or a list: a cell's text is not repeated, but absent."""
+    for side in (left, right):
+        if kind_of(_typed(side, None)) in ("text", "list"):
+            raise Absent(f"found {described(side)} where a number is needed")
+    return compute("*", left, right)
+
+
+def concatenated(left: Any, right: Any) -> Any:
+    """`+` where one side is known to be text, so that the other is not read as a number."""
+    return compute("+", *(str(side) if isinstance(side, Untyped) else side for side in (left, right)))
+
+
+def first_true(*values: Any) -> Any:
+    return next(filter(None, values), values[-1])
 
 
 def whole(value: Any) -> int:
@@ -115,18 +131,21 @@ def whole(value: Any) -> int:
 def order(left: Any, right: Any) -> int:
     """Return -1, 0 or 1. Values that are equal within the tolerance are neither less nor greater."""
     left, right = _typed(left, right), _typed(right, left)
+    if is_number(left) and is_number(right):
+        return 0 if equal(left, right) else -1 if left < right else 1
+    spend()
     if is_list(left) and is_list(right):
         unequal = (order(a, b) for a, b in zip(left, right, strict=False) if not equal(a, b))
         return next(unequal, 0) or order(len(left), len(right))
     kind = kind_of(left)
-    if kind != kind_of(right) or kind not in ("number", "text", "date", "duration", "bool"):
+    if kind != kind_of(right) or kind not in ("text", "date", "duration", "bool"):
         raise Absent(f"{described(left)} and {described(right)} cannot be put in order")
     return 0 if equal(left, right) else -1 if left < right else 1
 
 
 def at_most(left: Any, right: Any) -> bool:
     if isinstance(left, Distinct) or isinstance(right, Distinct):
-        return Distinct(items_of(right)).covers(items_of(left))
+        return (right if isinstance(right, Distinct) else Distinct(items_of(right))).covers(items_of(left))
     return order(left, right) <= 0
 
 
@@ -137,9 +156,7 @@ def less(left: Any, right: Any) -> bool:
 
 
 def searchable(container: Any) -> Any:
-    if isinstance(container, str | Distinct):
-        return container
-    return Searchable(items_of(container))
+    return container if isinstance(container, str) else Searchable(items_of(container))
 
 
 def within(item: Any, container: Any) -> bool:
@@ -165,27 +182,6 @@ def items_of(value: Any) -> Any:
     if not is_list(value) and not isinstance(value, str | dict):
         raise Absent(f"found {described(value)} where a list is needed")
     return value
-
-
-def map_key(value: Any) -> Hashable:
-    key = tuple(map(map_key, value)) if is_list(value) else value
-    if not isinstance(key, Hashable):
-        raise Absent(f"{described(value)} cannot be a key")
-    return key
-
-
-def make_map(pairs: Any) -> dict[Any, Any]:
-    return {map_key(key): value for key, value in pairs}
-
-
-def look_up(mapping: dict[Any, Any], key: Any) -> list[Any]:
-    """Return the value in a list, which is empty if there is none."""
-    key = map_key(key)
-    if key in mapping:
-        return [mapping[key]]
-    if type(key) is str and type(next(iter(mapping), "")) in (str, Untyped):
-        return []
-    return [value for other, value in mapping.items() if equal(other, key)][:1]
 
 
 def item_at(owner: Any, key: Any) -> Any:

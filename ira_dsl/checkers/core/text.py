@@ -1,19 +1,16 @@
-"""Text methods, as Python has them, and regular expressions."""
+"""Text methods, as Python has them."""
 
+import sys
 from collections.abc import Callable, Sequence
-from functools import lru_cache
-from typing import Annotated, Any, TypeVar
+from typing import Any
 
-from ira_dsl.checkers.core.operators import VALUE_LENGTH, described
-from ira_dsl.checkers.declare import Checked, builtin
-from ira_dsl.checkers.display import as_text, show
+from ira_dsl.checkers.declare import builtin
+from ira_dsl.checkers.display import as_text, described, show
+from ira_dsl.checkers.effort import LIST_LENGTH, TEXT_LENGTH, make_room
 from ira_dsl.checkers.values import is_list
-from ira_dsl.limits import Limit
 from ira_dsl.outcomes import Absent
 
-T = TypeVar("T")
-
-PATTERN_TIME = Limit("the time of a regular expression", 3, "seconds")
+_LINE_ENDS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 
 
 def _declare_plain(name: str, doc: str, example: str, returns: type) -> None:
@@ -31,12 +28,12 @@ _declare_plain("upper", "In capitals.", '"a".upper() == "A"', str)
 _declare_plain("casefold", "In a form that ignores case.", '"Straße".casefold() == "strasse"', str)
 _declare_plain("title", "With each word capitalised.", '"a b".title() == "A B"', str)
 _declare_plain("capitalize", "With only the first letter a capital.", '"a B".capitalize() == "A b"', str)
-_declare_plain("splitlines", "The lines.", '"a\\nb".splitlines() == ["a", "b"]', list[str])
 _declare_plain("isdigit", "Is it all digits?", '"12".isdigit()', bool)
 _declare_plain("isalpha", "Is it all letters?", '"ab".isalpha()', bool)
 _declare_plain("isalnum", "Is it all letters and digits?", '"a1".isalnum()', bool)
 _declare_plain("isspace", "Is it all white space?", '" ".isspace()', bool)
 _declare_plain("isupper", "Are all its letters capitals?", '"A1".isupper()', bool)
+_declare_plain("istitle", "Is each word capitalised?", '"A Bc".istitle()', bool)
 _declare_plain("islower", "Are all its letters lower case?", '"a1".islower()', bool)
 
 
@@ -99,7 +96,8 @@ def removesuffix(text: str, suffix: str) -> str:
 def replace(text: str, old: str, new: str, count: int = -1) -> str:
     """With `old` replaced everywhere, or `count` times."""
     if len(new) > len(old):
-        VALUE_LENGTH.enforce(text.count(old) * len(new), "the result")
+        times = text.count(old) if count < 0 else min(count, text.count(old))
+        TEXT_LENGTH.enforce(times * len(new), "the result")
     return text.replace(old, new, min(max(count, -1), len(text) + 1))
 
 
@@ -109,16 +107,33 @@ def _separator(separator: str) -> str:
     return separator
 
 
+def _split(method: Callable[..., list[str]], text: str, sep: str | None, most: int) -> list[str]:
+    pieces = method(
+        text,
+        sep if sep is None else _separator(sep),
+        LIST_LENGTH.most if most < 0 else min(most, LIST_LENGTH.most),
+    )
+    make_room(len(pieces))
+    return pieces
+
+
+@builtin('"a\\nb".splitlines() == ["a", "b"]', name="text.splitlines")
+def splitlines(text: str) -> list[str]:
+    """The lines."""
+    make_room(sum(map(text.count, _LINE_ENDS)) - text.count("\r\n"))
+    return text.splitlines()
+
+
 @builtin('"a, b".split(", ") == ["a", "b"]', name="text.split")
 def split(text: str, sep: str | None = None, maxsplit: int = -1) -> list[str]:
     """The pieces between separators, or the words."""
-    return text.split(sep if sep is None else _separator(sep), min(max(maxsplit, -1), len(text)))
+    return _split(str.split, text, sep, maxsplit)
 
 
 @builtin('"a/b/c".rsplit("/", 1) == ["a/b", "c"]', name="text.rsplit")
 def rsplit(text: str, sep: str | None = None, maxsplit: int = -1) -> list[str]:
     """Like `split`, from the end."""
-    return text.rsplit(sep if sep is None else _separator(sep), min(max(maxsplit, -1), len(text)))
+    return _split(str.rsplit, text, sep, maxsplit)
 
 
 @builtin('"a=b".partition("=") == ["a", "=", "b"]', name="text.partition")
@@ -127,17 +142,23 @@ def partition(text: str, sep: str) -> tuple[str, str, str]:
     return text.partition(_separator(sep))
 
 
+@builtin('"a.b.c".rpartition(".")[2] == "c"', name="text.rpartition")
+def rpartition(text: str, sep: str) -> tuple[str, str, str]:
+    """Like `partition`, at the last separator."""
+    return text.rpartition(_separator(sep))
+
+
 @builtin('"-".join(["a", "b"]) == "a-b"', name="text.join")
 def join(text: str, items: Sequence[str]) -> str:
     """The items with this text between them."""
-    VALUE_LENGTH.enforce(len(text) * len(items) + sum(map(len, items)), "the result")
+    TEXT_LENGTH.enforce(len(text) * len(items) + sum(map(len, items)), "the result")
     return text.join(items)
 
 
 @builtin('"42".zfill(4) == "0042"', name="text.zfill")
 def zfill(text: str, width: int) -> str:
     """Padded with leading zeros."""
-    VALUE_LENGTH.enforce(abs(width), "the result")
+    TEXT_LENGTH.enforce(abs(width), "the result")
     return text.zfill(width)
 
 
@@ -147,48 +168,17 @@ def find(text: str, piece: str) -> int:
     return text.find(piece)
 
 
-@lru_cache(maxsize=256)
-def _compiled(pattern: str) -> Any:
-    """`regex`, unlike `re`, can time out. It unrolls counted repeats, so those are bounded."""
-    import regex
-
-    try:
-        if any(len(count) > 4 for count in regex.findall(r"(?<=[{,])\d+(?=[,}])", pattern)):
-            raise ValueError("a count in braces may be at most 9999")
-        return regex.compile(pattern)
-    except (regex.error, RecursionError) as error:
-        raise ValueError(f"mend the regular expression: {error}") from None
+@builtin('chr(ord("A") + 2) == "C"')
+def chr_(code: int) -> str:
+    """The character with this code point."""
+    if not 0 <= code <= sys.maxunicode:
+        raise Absent(f"no character has the code {code}")
+    return chr(code)
 
 
-Pattern = Annotated[str, Checked("pattern", _compiled)]
-
-
-def _timed(pattern: str, search: Callable[..., T], *arguments: str) -> T:
-    try:
-        return search(*arguments, timeout=PATTERN_TIME.most)
-    except TimeoutError:
-        raise PATTERN_TIME.exceeded(f"the pattern {show(pattern)}") from None
-
-
-@builtin('matches("Order 66", r"(?i)^order \\d+$")')
-def matches(text: str, pattern: Pattern) -> bool:
-    """Does the regular expression match anywhere in the text?"""
-    return _timed(pattern, _compiled(pattern).search, text) is not None
-
-
-@builtin('find_all("a1 b22", r"\\d+") == ["1", "22"]')
-def find_all(text: str, pattern: Pattern) -> list[Any]:
-    """Every match; with one group in the pattern that group, with several a list of them."""
-    return list(_timed(pattern, _compiled(pattern).findall, text))
-
-
-@builtin('substitute("a  b", r"\\s+", " ") == "a b"')
-def substitute(text: str, pattern: Pattern, replacement: str) -> str:
-    """The text with every match replaced; `\\1` stands for a group."""
-    import regex
-
-    VALUE_LENGTH.enforce(len(find_all(text, pattern)) * len(replacement), "the result")
-    try:
-        return str(_timed(pattern, _compiled(pattern).sub, replacement, text))
-    except (regex.error, IndexError) as error:
-        raise Absent(f"the replacement {show(replacement)} does not fit the pattern: {error}") from None
+@builtin('ord("A") == 65')
+def ord_(character: str) -> int:
+    """The code point of one character."""
+    if len(character) != 1:
+        raise Absent(f"{show(character)} is not one character")
+    return ord(character)
