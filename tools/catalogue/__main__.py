@@ -1,6 +1,7 @@
-"""Usage: python -m tools.catalogue [--root FOLDER] [APP]...
+"""Usage: python -m tools.catalogue [--root FOLDER] [--meanings-only] [APP]...
 
 FOLDER is where the packages of Thunderbird, LibreOffice and GNOME are installed or unpacked.
+--meanings-only applies `meanings/` to the catalogue as it is, and needs no application.
 """
 
 import argparse
@@ -9,11 +10,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ira_dsl.checkers.settings.catalogue import APPS, FOLDER
+from ira_dsl.checkers.settings.catalogue import rows as listed
 from tools.catalogue.chrome import chrome_rows
 from tools.catalogue.dumps import gimp_rows, thunderbird_rows, vlc_rows
 from tools.catalogue.gnome import gnome_rows
 from tools.catalogue.libreoffice import libreoffice_rows
 from tools.catalogue.rows import Rows, typed
+from tools.catalogue.vscode import vscode_rows
 
 MEANINGS = Path(__file__).with_name("meanings")
 
@@ -21,7 +24,7 @@ SOURCES: dict[str, Callable[[Path], Rows]] = {
     "chrome": lambda _: chrome_rows(),
     "thunderbird": thunderbird_rows,
     "vlc": lambda _: vlc_rows(),
-    "vscode": lambda _: {},
+    "vscode": lambda _: vscode_rows(),
     "gimp": lambda _: gimp_rows(),
     "libreoffice": libreoffice_rows,
     "gnome": gnome_rows,
@@ -63,10 +66,14 @@ def add_meanings(rows: Rows, app: str) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--root", type=Path, default=Path("/"))
+    parser.add_argument("--meanings-only", action="store_true")
     parser.add_argument("apps", nargs="*")
     arguments = parser.parse_args()
     for app in arguments.apps or APPS:
-        rows = SOURCES[app](arguments.root)
+        if arguments.meanings_only:
+            rows = {key: json.loads(row) for key, row in listed(app).items()}
+        else:
+            rows = SOURCES[app](arguments.root)
         if unlisted := add_meanings(rows, app):
             parser.exit(1, f"{app} does not list these keys of {MEANINGS / app}.txt: {', '.join(unlisted)}\n")
         lines = (

@@ -17,7 +17,7 @@ _VLC_CHOICES = re.compile(r"^ +(?:-\w, )?--([\w-]+) \{(.*?)\}", re.MULTILINE)
 _VLC_TYPES = {"boolean": "bool", "integer": "integer", "float": "number", "string": "text"}
 _GIMP_CHOICES = re.compile(r"Possible values are ([\w, -]+)\. \(([\w-]+) ")
 # GIMP has no way to list the defaults of sessionrc.
-_GIMP_SESSION = "(single-window-mode yes) (hide-docks no) (show-tabs yes)"
+_GIMP_SESSION = "(single-window-mode yes) (hide-docks no) (show-tabs yes) (tabs-position 0)"
 # Later files override earlier ones: Gecko's own come first, then the rest against the alphabet.
 _THUNDERBIRD_FILES = ("greprefs.js", "defaults/pref/*.js")
 
@@ -54,9 +54,7 @@ def gimp_rows() -> Rows:
         defaults = _output(home, "gimp-console", "--dump-gimprc")
         manual = " ".join(_output(home, "gimp-console", "--dump-gimprc-system").replace("#", "").split())
     choices = {key: re.split(", | and ", listed) for listed, key in _GIMP_CHOICES.findall(manual)}
-    rows: Rows = {
-        "tabs-position": {"type": "text", "default": "top", "values": ["top", "bottom", "left", "right"]}
-    }
+    rows: Rows = {}
     defaults += _GIMP_SESSION
     for quoted_key, value in _parse(defaults.encode(), "gimprc").entries():
         key = quoted_key.replace('"', "")

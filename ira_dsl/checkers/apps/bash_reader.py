@@ -200,7 +200,13 @@ class _Script:
         SHELL_COMMANDS.enforce(self._shell.commands, self._name)
         runs = _both(runs, _not(self._returned))
         negated = self._take("!")
-        compound = {"if": self._if, "case": self._case, "for": self._for, "{": self._group, "(": self._subshell}
+        compound = {
+            "if": self._if,
+            "case": self._case,
+            "for": self._for,
+            "{": self._group,
+            "(": self._subshell,
+        }
         compound |= {"while": self._while, "until": self._while}
         if self._peek() in compound:
             compound[self._take()](runs)
@@ -270,7 +276,9 @@ class _Script:
             self._take("(")
             while self._peek() not in (")", ""):
                 pattern = self._shell.expand(self._take())
-                matched = _either(matched, None if subject is None or pattern is None else fnmatchcase(subject, pattern))
+                matched = _either(
+                    matched, None if subject is None or pattern is None else fnmatchcase(subject, pattern)
+                )
                 self._take("|")
             self._expect(")")
             self._list(_both(runs, matched))

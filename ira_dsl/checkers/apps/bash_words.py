@@ -13,7 +13,7 @@ _SINGLE = r"'[^']*+'"
 
 def _substitution(depth: int) -> str:
     """`$(...)`, `${...}` or backquotes, which may hold more of them."""
-    inner = rf'{_substitution(depth - 1)}|' if depth else ""
+    inner = rf"{_substitution(depth - 1)}|" if depth else ""
     double = rf'"(?:{inner}\\.|[^"\\])*+"'
     return (
         rf"\$\((?:{inner}{_SINGLE}|{double}|\\.|\([^()]*+\)|[^()'\"\\])*+\)"
@@ -32,7 +32,9 @@ _TOKEN = re.compile(
             |[^\s;&|()<>'"\\$`])++ )""",
     re.VERBOSE | re.DOTALL,
 )
-_EXPANSION = r"\$(?P<name>\w++|-)|\$\{(?P<braced>\w++)(?::-(?P<fallback>[^}$`'\"]*+))?\}|(?P<opaque>\$[({'@*?#!$]|`)"
+_EXPANSION = (
+    r"\$(?P<name>\w++|-)|\$\{(?P<braced>\w++)(?::-(?P<fallback>[^}$`'\"]*+))?\}|(?P<opaque>\$[({'@*?#!$]|`)"
+)
 _BARE_PART = re.compile(
     rf"'(?P<single>[^']*+)'|(?P<double>{_DOUBLE})|\\(?P<escaped>.)|{_EXPANSION}|(?P<home>(?<![^:])~(?![^/:]))",
     re.DOTALL,

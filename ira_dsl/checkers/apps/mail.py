@@ -21,6 +21,7 @@ HEADER_SIZE = Limit("the header of a message", MB, "bytes")
 _SEPARATOR = re.compile(rb"(?:\A|(?<=\n))From [^\n]*+\n(?=[!-9;-~]++:)")
 _QUOTED_FROM = re.compile(rb"(?m)^>(>*+From )")
 _END_OF_HEADER = re.compile(rb"\n\r?\n|\Z")
+_BLOCKS = frozenset({"br", "p", "div", "li", "tr", "h1", "h2", "h3", "pre", "blockquote"})
 # The bits of X-Mozilla-Status.
 _READ, _STARRED, _EXPUNGED = 0x1, 0x4, 0x8
 
@@ -182,7 +183,9 @@ def html_text(markup: str) -> str:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True)
     page = etree.fromstring(f"<body>{' '.join(markup.split())}".encode(errors="replace"), parser)
     etree.strip_elements(page, "script", "style", "title", with_tail=False)
-    for block in page.iter("br", "p", "div", "li", "tr", "h1", "h2", "h3", "pre", "blockquote"):
-        block.text, block.tail = f"\n{block.text or ''}", f"\n{block.tail or ''}"
-    lines = "".join(map(str, page.itertext())).split("\n")
+    pieces = (
+        "\n" * (element.tag in _BLOCKS) + ((element.text if event == "start" else element.tail) or "")
+        for event, element in etree.iterwalk(page, events=("start", "end"))
+    )
+    lines = "".join(pieces).split("\n")
     return "\n".join(" ".join(line.split()) for line in lines if line.strip())

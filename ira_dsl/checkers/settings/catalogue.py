@@ -127,6 +127,9 @@ def catalogue(app: App, key: str) -> Setting:
 
 
 def lookup(app: str, key: str) -> Setting | None:
+    if app == "gnome" and key.startswith("/"):
+        by_path = _gnome_by_path().get(key)
+        return by_path and replace(by_path, key=key)
     listed = _listed_key(app, key)
     if listed not in rows(app):
         return None
@@ -139,8 +142,6 @@ def lookup(app: str, key: str) -> Setting | None:
 
 def lookup_stored(app: str, path: str) -> Setting | None:
     """Find a setting by the key that its file has for it."""
-    if app == "gnome":
-        return _gnome_by_path().get(path)
     return lookup(app, path.replace('"', "") if app == "gimp" else path)
 
 

@@ -2,21 +2,27 @@
 
 import math
 import re
-from collections import Counter
+from collections import defaultdict
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import cache, lru_cache
 
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+from ira_dsl.checkers.settings.catalogue import FOLDER
+
+_WORD = re.compile(r"[A-Z]{2,}s\b|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _FILLER = re.compile(
     r"a|about|am|an|and|any|are|as|at|be|but|by|can|change|could|do|for|from|have|help|how|i|if|in|is|it|its"
     r"|just|like|make|me|my|of|off|on|or|org|please|s|set|settings?|so|t|that|the|them|this|to|turn|want"
-    r"|when|with|would|you"
+    r"|when|whenever|with|would|you|should|don|get|let|no|not|use|all|each|there|their|they|too|was|will|way"
 )
 _ENDING = re.compile(r"(?<=\w{3})(ically|ations?|ing|ed|es|ly|er|(?<!s)s|e)$")
 _AMERICAN = {"colour": "color", "favourit": "favorit", "centr": "cent", "maximum": "max", "minimum": "min"}
 _STEM_LENGTH = 6
 # Rare settings are many, and their keys have many words. Common ones come first at a like score.
 _WEIGHT_OF_RARE = 0.4
+# A word is rare if few of the common settings have it, of which an application has about this many.
+_COMMON_SETTINGS = 100
+_COUNT_OF_RARE = 0.02
+_WEIGHT_OF_SYNONYM = 0.8
 # A description of this many words scores half as much as a very short one.
 _HALVING_LENGTH = 48
 
@@ -34,15 +40,32 @@ def ranked(meanings: dict[str, str], text: str, app: str) -> list[str]:
     """Order the keys that share a word with `text` by the rarity of the shared words, as BM25 does."""
     asked = _stems(text) - _stems(app)
     described = {key: _stems(f"{key} {meaning}") for key, meaning in meanings.items()}
-    shared = {key: common for key, stems in described.items() if (common := stems & asked)}
-    counts = Counter(stem for stems in shared.values() for stem in stems)
+    scores: dict[str, float] = defaultdict(float)
+    for stem in sorted(asked):
+        best: dict[str, float] = {}
+        for words, weight in [({stem}, 1.0), *((group, _WEIGHT_OF_SYNONYM) for group in _synonyms(stem))]:
+            keys = [key for key, stems in described.items() if not words.isdisjoint(stems)]
+            count = sum(1 if meanings[key] else _COUNT_OF_RARE for key in keys)
+            for key in keys:
+                best[key] = max(best.get(key, 0), weight * math.log(1 + _COMMON_SETTINGS / (1 + count)))
+        for key, rarity in best.items():
+            scores[key] += rarity
 
     def score(key: str) -> float:
-        rarity = math.fsum(math.log(1 + len(meanings) / counts[stem]) for stem in shared[key])
         weight = 1 if meanings[key] else _WEIGHT_OF_RARE
-        return weight * rarity / (1 + len(described[key]) / _HALVING_LENGTH)
+        return weight * scores[key] / (1 + len(described[key]) / _HALVING_LENGTH)
 
-    return sorted(shared, key=score, reverse=True)
+    return sorted(scores, key=score, reverse=True)
+
+
+def _synonyms(stem: str) -> list[set[str]]:
+    return [group for group in _groups() if stem in group]
+
+
+@cache
+def _groups() -> list[set[str]]:
+    """Each line holds everyday words that may stand for one another in an instruction."""
+    return list(map(_stems, (FOLDER / "synonyms.txt").read_text(encoding="utf-8").splitlines()))
 
 
 def _last_name(key: str) -> str:

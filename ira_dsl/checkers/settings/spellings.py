@@ -10,8 +10,23 @@ _SIZE = re.compile(r"([0-9]{1,20})([bkmg])", re.IGNORECASE | re.ASCII)
 _MEMBER = re.compile(r"""/[^/\[]*+\[(?:'([^']*+)'|"([^"]*+)")\]""")
 
 
-class VlcValue(Untyped):
+class _Printed(Untyped):
+    """A value that its application reads as a number where it can, and writes back with six decimals."""
+
     __slots__ = ()
+
+    def same_as(self, other: Any) -> bool:
+        numbers = [type(self)(each).as_number() for each in (self, other) if isinstance(each, str)]
+        return equal(*numbers) if len(numbers) == 2 and None not in numbers else super().same_as(other)
+
+
+class VlcValue(_Printed):
+    __slots__ = ()
+
+    def as_number(self) -> float | None:
+        """VLC keeps single precision, so 122.8 is written as 122.800003."""
+        number = super().as_number()
+        return float(f"{number:.7g}") if isinstance(number, float) else number
 
     def as_bool(self) -> bool | None:
         """VLC reads a switch as a number, so the word `true` turns it off."""
@@ -21,7 +36,7 @@ class VlcValue(Untyped):
         return None if super().as_bool() is None else False
 
 
-class Atom(Untyped):
+class Atom(_Printed):
     """A word of gimprc that is not quoted. `512M`, `524288k` and `536870912` are the same size."""
 
     __slots__ = ()
@@ -29,11 +44,6 @@ class Atom(Untyped):
     def as_number(self) -> float | None:
         size = _SIZE.fullmatch(self)
         return int(size[1]) << 10 * "bkmg".index(size[2].lower()) if size else super().as_number()
-
-    def same_as(self, other: Any) -> bool:
-        if isinstance(other, str) and (_SIZE.fullmatch(self) or _SIZE.fullmatch(other)):
-            return equal(self.as_number(), Atom(other).as_number())
-        return super().same_as(other)
 
 
 def plain_path(path: str) -> str:

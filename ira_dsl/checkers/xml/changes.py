@@ -20,9 +20,8 @@ _OUTLINED_NAMES = 14
 
 class _Version:
     def __init__(self, content: Content, ignore: Sequence[Selector]) -> None:
-        document = document_of(content)
-        COMPARED_NODES.enforce(document.size, content.path)
-        self.root = document.root
+        self.root = document_of(content).root
+        COMPARED_NODES.enforce(self.root.xpath("count(//*) + count(//@*)"), content.path)
         self.ignored: set[tuple[Any, str]] = set()
         self._steps: dict[Any, str] = {}
         if ignore:

@@ -33,6 +33,8 @@ def read_yaml(content: Content) -> Tree:
     try:
         documents = _Builder(yaml.parse(text_of(content), Loader=loader), content.path).documents()
     except (yaml.YAMLError, UnicodeError) as error:
+        if "maximum nesting depth" in str(error):  # libyaml reads ahead, and so meets its own limit first.
+            raise NESTING.exceeded(content.path) from None
         raise Broken(" ".join(str(error).replace('in "<unicode string>", ', "at ").split())) from None
     return Tree(documents[0] if len(documents) == 1 else documents or {}, content.path)
 
