@@ -61,11 +61,17 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, bytes]]:
                 yield number, line
 
 
+def _is_start_of_result(line: bytes) -> bool:
+    """After a power cut, a file may also end in zeros."""
+    line = line.rstrip(b"\0")
+    return _OPENING.startswith(line[: len(_OPENING)]) and (b'"verdict": ' in line or not line.endswith(b"}"))
+
+
 def stored_results(path: Path) -> Iterator[tuple[bytes, Record | None]]:
     """Yield each line with its result, or with None for what a kill left of the last one."""
     with reading(path) as file:
         for number, line in enumerate(file, 1):
-            if not line.endswith(b"\n") and _OPENING.startswith(line.rstrip(b"\0")[: len(_OPENING)]):
+            if not line.endswith(b"\n") and _is_start_of_result(line):
                 yield line, None
             elif line.strip():
                 try:
