@@ -109,7 +109,8 @@ def table(*rows: list[str], properties: str = "") -> str:
     cells = (
         [each if each.startswith("<") else f"<w:tc>{paragraph(each)}</w:tc>" for each in row] for row in rows
     )
-    return f"<w:tbl><w:tblPr>{properties}</w:tblPr>{''.join('<w:tr>' + ''.join(row) + '</w:tr>' for row in cells)}</w:tbl>"
+    lines = "".join(f"<w:tr>{''.join(row)}</w:tr>" for row in cells)
+    return f"<w:tbl><w:tblPr>{properties}</w:tblPr>{lines}</w:tbl>"
 
 
 def read(content: Content) -> Document:

@@ -6,10 +6,12 @@ from functools import cached_property
 from ira_dsl.checkers.display import literal
 from ira_dsl.checkers.documents.compare import edits
 from ira_dsl.checkers.documents.edits import Edit
+from ira_dsl.checkers.documents.limits import REWORDED
 from ira_dsl.checkers.documents.model import Document
 from ira_dsl.checkers.documents.parts import Drawing
 from ira_dsl.checkers.documents.places import Location, Region
 from ira_dsl.checkers.formats import Difference, Selector
+from ira_dsl.checkers.office.budget import Budget
 from ira_dsl.checkers.office.runs import Paragraph
 from ira_dsl.checkers.office.tables import Table
 from ira_dsl.checkers.office.text_changes import RUN_PROPERTIES, Change, compared_text
@@ -19,9 +21,20 @@ from ira_dsl.checkers.values import equal
 def differences(old: Document, new: Document, ignore: Sequence[Selector]) -> Iterator[Difference]:
     ignored = [(each.property, Region(each.place, old) if each.place else None) for each in ignore]
     rules = _Rules(old, new)
-    for edit in edits(old, new):
+    for edit in _within_limit(edits(old, new), new.path):
         if not any(_hides(name, region, edit) for name, region in ignored):
             yield Difference(edit.describe(), rules.selector(edit), rules.condition(edit))
+
+
+def _within_limit(found: Iterator[Edit], path: str) -> Iterator[Edit]:
+    """Ignored edits are still looked for, and comparing word by word is slow."""
+    budget, last = Budget(REWORDED, path), None
+    for edit in found:
+        change = edit.result
+        if isinstance(change, Change) and change.property == "text" and change.old is not last:
+            last = change.old
+            budget.spend(sum(len(compared_text(each)) for each in (change.old, change.new) if each))
+        yield edit
 
 
 def _hides(name: str | None, region: Region | None, edit: Edit) -> bool:

@@ -11,7 +11,7 @@ from ira_dsl.checkers.documents.docx_properties import W, flatten, number, relat
 from ira_dsl.checkers.documents.docx_styles import Resolved, TablePosition, WordStyles
 from ira_dsl.checkers.documents.docx_tables import TableReader, children, leading
 from ira_dsl.checkers.documents.docx_text import REMOVED, InlineReader
-from ira_dsl.checkers.documents.limits import Tally
+from ira_dsl.checkers.documents.limits import CONTAINER, Tally
 from ira_dsl.checkers.documents.model import Document
 from ira_dsl.checkers.documents.parts import Aside, Block, Drawing, paragraphs_in
 from ira_dsl.checkers.office.attachments import Attachments
@@ -125,10 +125,12 @@ class _Story:
         self._tables = TableReader(file.styles, file.tally, self._cell)
         self._drawings: list[Drawing] = []
         self._boxed: list[Block] = []
+        self._has_begun = False
         self._breaks = 0
         """Page breaks that were read, and that the next paragraph will get."""
 
     def read(self, container: Element) -> Aside:
+        self._file.tally.items.spend(CONTAINER)
         blocks = list(self._blocks(container, None))
         if self._breaks:
             blocks.append(self._paragraph([], self._file.styles.paragraph(None, None)))
@@ -158,7 +160,7 @@ class _Story:
 
     def _finish(self, resolved: Resolved) -> list[Paragraph]:
         inline = self._inline
-        if resolved.breaks_page and not self._breaks and self._file.tally.items.spent:
+        if resolved.breaks_page and not self._breaks and self._has_begun:
             self._breaks = 1
         paragraphs = self._split(resolved) if inline.breaks else [self._paragraph(inline.spans, resolved)]
         if inline.in_contents:
@@ -182,6 +184,7 @@ class _Story:
     def _paragraph(self, spans: list[Span], resolved: Resolved) -> Paragraph:
         paragraph = Paragraph(spans, resolved.format)
         self._file.tally.add(paragraph)
+        self._has_begun = True
         if self._breaks:
             paragraph.page_breaks, self._breaks = self._breaks, 0
         return paragraph

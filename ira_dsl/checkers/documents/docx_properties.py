@@ -85,7 +85,7 @@ def word_part(package: Package, part: str) -> Element:
         raise Absent(f"{package.path} is not a text document: its part {part} is not XML")
     root = package.xml(part)
     if str(root.tag).startswith(f"{{{_STRICT}}}"):
-        return parse_xml(package.read(part).replace(_STRICT.encode(), W[1:-1].encode()), part)
+        return parse_xml(package.read(part).replace(_STRICT.encode(), W[1:-1].encode()), part, package.nodes)
     return root
 
 

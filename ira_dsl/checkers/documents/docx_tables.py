@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ira_dsl.checkers.documents.docx_properties import Layer, W, flatten, is_on, number, shading
 from ira_dsl.checkers.documents.docx_styles import TablePosition, WordStyles, markup_key
-from ira_dsl.checkers.documents.limits import Tally
+from ira_dsl.checkers.documents.limits import CONTAINER, Tally
 from ira_dsl.checkers.documents.parts import drawn_lines
 from ira_dsl.checkers.office.odf_styles import SIDES
 from ira_dsl.checkers.office.package import Element
@@ -108,7 +108,9 @@ class TableReader:
     def read(self, element: Element) -> Table:
         properties = flatten(element.find(f"{W}tblPr"))
         look = _look(properties)
-        rows = [row for row in children(element, f"{W}tr") if "del" not in self._own(row, _ROW)]
+        stored = list(children(element, f"{W}tr"))
+        self._tally.items.spend(CONTAINER * (len(stored) + 1))
+        rows = [row for row in stored if "del" not in self._own(row, _ROW)]
         table = Table([])
         merging: dict[int, TableCell] = {}
         edges: dict[tuple[int, int], set[str]] = {}
@@ -137,5 +139,5 @@ class TableReader:
         return table
 
     def _covered(self, count: float) -> list[TableCell]:
-        self._tally.cells.spend(max(int(count), 0))
+        self._tally.items.spend(2 * max(int(count), 0))
         return [TableCell() for _ in range(int(count))]

@@ -2,16 +2,20 @@
 
 from ira_dsl.checkers.office.budget import Budget
 from ira_dsl.checkers.office.runs import Paragraph
-from ira_dsl.checkers.office.tables import TABLE_CELLS
 from ira_dsl.limits import MB, Limit
 
 DOCUMENT_XML = Limit("XML in a text document", 32 * MB, "bytes")
-ITEMS = Limit("paragraphs and runs in a text document", 400_000, "items")
+DOCUMENT_NODES = Limit("markup in a text document", 2_000_000, "tags and attributes")
+ITEMS = Limit("paragraphs, runs, cells and notes in a text document", 200_000, "items")
 CHARACTERS = Limit("characters in a text document", 20_000_000, "characters")
-PARAGRAPH_SIZE = Limit("characters in one paragraph", 1_000_000, "characters")
+PARAGRAPH_SIZE = Limit("characters in one paragraph", 250_000, "characters")
 DRAWINGS = Limit("pictures and shapes in a text document", 10_000, "drawings")
 PAGE_STYLES = Limit("sections in a text document", 5_000, "sections")
 LISTED_CHARACTERS = Limit("characters listed one by one", 1_000_000, "characters")
+REWORDED = Limit("old and new text of a document's reworded paragraphs", 2_000_000, "characters")
+
+# How many items a table, row, note or text box counts as, besides what it holds.
+CONTAINER = 5
 
 
 class Tally:
@@ -20,7 +24,7 @@ class Tally:
     def __init__(self, path: str) -> None:
         self._path = path
         self.items, self._characters = Budget(ITEMS, path), Budget(CHARACTERS, path)
-        self.cells, self.drawings = Budget(TABLE_CELLS, path), Budget(DRAWINGS, path)
+        self.drawings = Budget(DRAWINGS, path)
 
     def add(self, paragraph: Paragraph) -> None:
         size = 0

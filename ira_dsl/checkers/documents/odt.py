@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import repeat
 
 from ira_dsl.checkers.colors import Rgb
-from ira_dsl.checkers.documents.limits import PAGE_STYLES, Tally
+from ira_dsl.checkers.documents.limits import CONTAINER, PAGE_STYLES, Tally
 from ira_dsl.checkers.documents.model import Document
 from ira_dsl.checkers.documents.odt_pages import page_styles
 from ira_dsl.checkers.documents.parts import PAPER, Aside, Block, Drawing, drawn_lines, paragraphs_in
@@ -101,6 +101,7 @@ class _Story:
         self.master_pages: list[str] = []
 
     def read(self, container: Element) -> Aside:
+        self._tally.items.spend(CONTAINER)
         found = list(self._blocks(container))
         for on_page in container.iterchildren(f"{DRAW}*") if not str(container.tag).startswith(DRAW) else ():
             self._attach(on_page, next(paragraphs_in(found), None) or Paragraph([], ParagraphFormat()))
@@ -139,6 +140,7 @@ class _Story:
         return paragraph
 
     def _table(self, element: Element) -> Table:
+        self._tally.items.spend(CONTAINER)
         table = Table([])
         edges: dict[tuple[int, int], set[str]] = {}
         for index, row in enumerate(self._repeated(_rows(element), "rows")):
@@ -158,7 +160,7 @@ class _Story:
         for element in elements:
             times = count(element.get(f"{TABLE}number-{kind}-repeated"))
             # What is repeated is read again each time.
-            self._tally.cells.spend(times * sum(1 for _ in element.iter()) if times > 1 else 1)
+            self._tally.items.spend(times * sum(2 for _ in element.iter()) if times > 1 else 2)
             yield from repeat(element, times)
 
     def _cell(self, element: Element, fill: Rgb | None) -> TableCell:
@@ -169,15 +171,17 @@ class _Story:
             column_span=count(element.get(f"{TABLE}number-columns-spanned")),
         )
 
-    def _aside(self, container: Element | None, anchor: Paragraph, document: Document | None = None) -> Aside:
+    def _aside(self, container: Element, anchor: Paragraph, document: Document | None = None) -> Aside:
         story = _Story(self._files, self._reader, self._tally, document)
-        return replace(Aside() if container is None else story.read(container), anchor=anchor)
+        return replace(story.read(container), anchor=anchor)
 
     def _attach(self, element: Element, anchor: Paragraph) -> None:
         if element.tag not in (_NOTE, _COMMENT):
             self._draw(element, anchor)
         elif self._document and element.tag == _NOTE:
-            self._document.footnotes.append(self._aside(element.find(f"{TEXT}note-body"), anchor))
+            self._document.footnotes.append(
+                self._aside(next(element.iterchildren(f"{TEXT}note-body"), element), anchor)
+            )
         elif self._document:
             comment = replace(self._aside(element, anchor), author=element.findtext("{*}creator") or "")
             self._document.comments.append(comment)

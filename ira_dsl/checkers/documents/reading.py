@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ira_dsl.checkers.documents.limits import DOCUMENT_XML, Tally
+from ira_dsl.checkers.documents.limits import DOCUMENT_NODES, DOCUMENT_XML, Tally
 from ira_dsl.checkers.documents.model import Document
 from ira_dsl.checkers.documents.parts import Block, Drawing
 from ira_dsl.checkers.office.budget import collector_paused
@@ -23,7 +23,7 @@ def read_document(content: Content) -> Document:
     """The name says which format it must be; a name that says nothing leaves that to the bytes."""
     if content.suffix in _CONVERTED:
         content = _as_odt(content)
-    package = content.parse(Package)
+    package = Package(content, DOCUMENT_NODES)
     markup = (
         name for name in package.names() if name in package and name.lower().endswith((".xml", ".rels"))
     )

@@ -44,6 +44,7 @@ from ira_dsl.checkers.values import Length
 from ira_dsl.limits import Limit
 
 SPACES = Limit("repeated spaces in one paragraph", 10_000, "spaces")
+PIECES = Limit("runs and tabs in one paragraph", 100_000, "runs")
 
 PARAGRAPHS = (f"{TEXT}p", f"{TEXT}h")
 
@@ -115,7 +116,9 @@ def _stored_pieces(element: Element, context: Context) -> Iterator[tuple[str | E
 def pieces(paragraph: Element, context: Context) -> Iterator[tuple[str, Context]]:
     """Stored white space collapses as in HTML; spaces, tabs and breaks that count are elements."""
     after_space, spaces = True, 0
-    for piece, inner in _stored_pieces(paragraph, context):
+    for number, (piece, inner) in enumerate(_stored_pieces(paragraph, context)):
+        if number > PIECES.most:
+            raise PIECES.exceeded("a paragraph")
         if isinstance(piece, str):
             text = _WHITE_SPACE.sub(" ", piece)
             yield text.removeprefix(" ") if after_space else text, inner

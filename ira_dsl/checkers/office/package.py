@@ -11,14 +11,17 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from ira_dsl.checkers.office.budget import Budget
 from ira_dsl.checkers.state import Content
 from ira_dsl.limits import ARCHIVE_MEMBERS, MB, UNPACKED_SIZE, Limit
 from ira_dsl.outcomes import Absent, Unknown
 
 Element: TypeAlias = etree._Element
 
-# A tree takes up to thirty times the memory of its text. Larger parts must be streamed.
+# A tree takes up to 300 bytes for each tag or attribute. Larger parts must be streamed.
 XML_TREE_SIZE = Limit("XML read as one tree", 48 * MB, "bytes")
+XML_NODES = Limit("XML read as trees from one file", 3_000_000, "tags and attributes")
+XML_WITH_ENTITIES = Limit("XML that declares entities", 2 * MB, "bytes")
 
 # These are libxml2's own, by a word of the message with which it gives up.
 _PARSER_LIMITS = {
@@ -41,12 +44,17 @@ def xml_fault(error: etree.XMLSyntaxError, subject: str) -> Absent | Unknown:
     return limit.exceeded(subject) if limit else Absent(f"{subject} is not well-formed XML: {error.msg}")
 
 
-def parse_xml(data: bytes, subject: str) -> Element:
+def parse_xml(data: bytes, subject: str, nodes: Budget | None = None) -> Element:
     """Nothing outside the document is loaded, and libxml2 bounds depth and entity expansion."""
     XML_TREE_SIZE.enforce(len(data), subject)
-    parser = etree.XMLParser(resolve_entities="internal", no_network=True, collect_ids=False)
+    (nodes or Budget(XML_NODES, subject)).spend(data.count(b"<") + data.count(b"="))
     try:
-        return etree.fromstring(data, parser)
+        root = etree.fromstring(data, etree.XMLParser(resolve_entities=False, collect_ids=False))
+        declarations = root.getroottree().docinfo.internalDTD
+        if declarations is None or not declarations.entities():
+            return root
+        XML_WITH_ENTITIES.enforce(len(data), subject)
+        return etree.fromstring(data, etree.XMLParser(resolve_entities="internal", collect_ids=False))
     except etree.XMLSyntaxError as error:
         raise xml_fault(error, subject) from None
 
@@ -64,7 +72,7 @@ class Relationship(NamedTuple):
 class Package:
     """Get one with `content.parse(Package)`, so that all readers of a file share its parsed parts."""
 
-    def __init__(self, content: Content) -> None:
+    def __init__(self, content: Content, nodes: Limit = XML_NODES) -> None:
         self.path = content.path
         if content.data.startswith(COMPOUND_FILE) and _ENCRYPTED in content.data:
             raise Unknown(f"{self.path} is protected by a password", "target")
@@ -77,6 +85,7 @@ class Package:
         UNPACKED_SIZE.enforce(sum(member.file_size for member in members), self.path)
         # Part names are not case-sensitive, and some writers use backslashes.
         self._members = {member.filename.replace("\\", "/").lower(): member for member in members}
+        self.nodes = Budget(nodes, self.path)
         self._trees: dict[str, Element] = {}
 
     def __contains__(self, part: str) -> bool:
@@ -109,7 +118,7 @@ class Package:
         if part not in self._trees:
             subject = f"{part} in {self.path}"
             XML_TREE_SIZE.enforce(self.info(part).file_size, subject)
-            self._trees[part] = parse_xml(self.read(part), subject)
+            self._trees[part] = parse_xml(self.read(part), subject, self.nodes)
         return self._trees[part]
 
     def relationships(self, part: str = "") -> dict[str, Relationship]:

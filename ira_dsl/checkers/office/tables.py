@@ -7,9 +7,6 @@ from typing import Annotated, Literal
 from ira_dsl.checkers.colors import Color
 from ira_dsl.checkers.declare import Doc, member, record
 from ira_dsl.checkers.office.runs import Paragraph, Run, runs_of, text_of
-from ira_dsl.limits import Limit
-
-TABLE_CELLS = Limit("cells in the tables of a document or deck", 200_000, "cells")
 
 _SAMPLE = 'document("~/report.docx").tables[0]'
 
