@@ -52,7 +52,8 @@ def odp_table(rows: int, columns: int) -> str:
 PPTX_ATTACKS = {
     "unpacked size": lambda: declared_huge(PLAIN),
     "XML read from one deck": lambda: on_slide(" " * 33 * MB),
-    "XML read from one deck (32": lambda: repeated(rewritten(PLAIN, SLIDE, "One", "a" * MB), 4000),
+    "XML read from one deck (32": lambda: repeated(on_slide(" " * MB), 4000),
+    "text in a deck": lambda: rewritten(PLAIN, SLIDE, "One", "a b " * MB),
     "slides in a deck": lambda: repeated(PLAIN, 5000),
     "groups within groups": lambda: on_slide(GROUP * 200 + "</p:grpSp>" * 200),
     "nesting of XML": lambda: on_slide(GROUP * 50_000 + "</p:grpSp>" * 50_000),
@@ -99,7 +100,9 @@ def test_entities_are_refused_and_read_no_file(tmp_path):
 
 
 def test_relationship_loops_end():
-    looped = rewritten(PLAIN, "ppt/slides/_rels/slide1.xml.rels", "../slideLayouts/slideLayout6.xml", "slide1.xml")
+    looped = rewritten(
+        PLAIN, "ppt/slides/_rels/slide1.xml.rels", "../slideLayouts/slideLayout6.xml", "slide1.xml"
+    )
     own_master = rewritten(
         PLAIN, "ppt/slideLayouts/_rels/slideLayout6.xml.rels", "../slideMasters/slideMaster1", "slideLayout6"
     )

@@ -13,6 +13,7 @@ from tests.support.decks import poster, read, rewritten, saved, showcase, titled
 from tests.support.judging import assert_passes, judge, make_state
 from tests.support.office import convert
 
+SOUND_HASH = hashlib.sha256(decks.SOUND).hexdigest()
 FACTS = [
     '[s.title.text for s in deck(SHOW).slides] == ["Plan", "Drawing", "Figures", "Spare"]',
     "[s.hidden for s in deck(SHOW).slides] == [False, False, False, True]",
@@ -30,7 +31,7 @@ FACTS = [
     "[r.size for r in slide(SHOW, 1).body.runs] == [32, 28, 32]",
     '[s.background for s in deck(SHOW).slides][:2] == ["white", "#ffffcc"]',
     'slide(POSTER, 1).background == "#ddeeff"',
-    'any([r.text, r.bold, r.font, r.color] == ["this", True, "Georgia", "dark red"] for r in slide(SHOW, 1).runs)',
+    '[[r.text, r.font, r.color] for r in slide(SHOW, 1).runs if r.bold] == [["this", "Georgia", "dark red"]]',
     'slide(SHOW, 1).shape("see this").runs[-1].link == "https://example.org/beds"',
     'all(p.alignment == "right" and p.line_spacing == 1.5 for p in slide(SHOW, 1).shape(3).paragraphs)',
     'all([s.form, s.rotation, s.fill] == ["star5", 30, "#00aa00"] for s in [slide(SHOW, 2).shape(2)])',
@@ -44,7 +45,7 @@ FACTS = [
     '[c.fill for c in slide(SHOW, 3).tables[0].columns[1]][:2] == ["#4f81bd", "#ff0000"]',
     "slide(SHOW, 3).tables[0].rows[2][0].column_span == 2",
     '[[s.kind, s.width] for s in slide(SHOW, 3).shapes[1:]] == [["table", cm(10)], ["chart", cm(10)]]',
-    f'[[m.kind, m.sha256] for m in slide(POSTER, 2).media] == [["audio", "{hashlib.sha256(decks.SOUND).hexdigest()}"]]',
+    f'[[m.kind, m.sha256] for m in slide(POSTER, 2).media] == [["audio", "{SOUND_HASH}"]]',
     'slide(POSTER, "let\'s dig").title.text == "Let’s dig" and "boots" in slide(POSTER, 1).body.text',
     '[s.text[:2] for s in slide(POSTER, 1).textboxes] == ["01", "Le", "Br"]',
     'slide(POSTER, 2).title.text == "" and slide(SHOW, 4).body.text == ""',
@@ -130,7 +131,7 @@ def test_an_export_looks_like_its_own_slide_only(tmp_path):
     reworded.slides[0].placeholders[1].text_frame.paragraphs[2].text = "Mow"
     home = make_state(tmp_path, {"a.pptx": saved(showcase()), "b.pptx": saved(reworded)}) / "home/user"
     convert([home / "a.pptx", home / "b.pptx"], "png", home)
-    alike = '[image(png).looks_like(s.render()) for png in ["~/a.png", "~/b.png"] for s in deck("~/a.pptx").slides]'
+    alike = '[image(p).looks_like(s.render()) for p in ["a.png", "b.png"] for s in deck("a.pptx").slides]'
     assert_passes(f"{alike} == {[True] + [False] * 7}", tmp_path)
 
 

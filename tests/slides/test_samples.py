@@ -29,7 +29,9 @@ def _texts(shapes):
 def _by_python_pptx(path):
     slides = Presentation(path).slides
     notes = [slide.notes_slide.notes_text_frame if slide.has_notes_slide else None for slide in slides]
-    return [[*_texts(slide.shapes), each.text if each else ""] for slide, each in zip(slides, notes, strict=True)]
+    return [
+        [*_texts(slide.shapes), each.text if each else ""] for slide, each in zip(slides, notes, strict=True)
+    ]
 
 
 def _by_odfpy(path):

@@ -4,6 +4,7 @@ import io
 from copy import deepcopy
 
 import pytest
+from pptx import Presentation
 from pptx.enum.text import PP_ALIGN
 from pptx.util import Cm, Pt
 
@@ -15,6 +16,8 @@ from tests.support.decks import (
     differences,
     paint,
     png,
+    read,
+    rewritten,
     saved,
     showcase,
     titled,
@@ -98,7 +101,9 @@ EDITS = {
     "text at slide 3 table row 2 column 1": setting(lambda d: cell(d, 2, 1), "text", "Kale"),
     "fill at slide 3 table row 1": lambda d: paint(cell(d, 1, 2).fill, "00FF00"),
     "rows at slide 3 table": append_row,
-    "slide 3 chart": lambda d: setattr(shape(d, 3, 3).chart._chartSpace.xpath("//c:val//c:v")[0], "text", "9"),
+    "slide 3 chart": lambda d: setattr(
+        shape(d, 3, 3).chart._chartSpace.xpath("//c:val//c:v")[0], "text", "9"
+    ),
     "master": stamp_master,
     "order at slide 1": lambda d: move_slide(d, 1, 4),
     "slide 4": lambda d: remove(d.slides._sldIdLst[3]),
@@ -182,11 +187,30 @@ def test_ignoring_a_slide_does_not_allow_a_new_one_in_its_place():
     assert differences(old, titled("One", "Two", "Three"), "slide 3") == []
 
 
+def test_indents_that_shrank_with_overflowing_text_are_no_change(original):
+    indented = rewritten(
+        original, "ppt/slides/slide1.xml", '<a:pPr lvl="1"/>', '<a:pPr lvl="1" marL="400000"/>'
+    )
+    assert differences(original, indented)
+    deck = Presentation(io.BytesIO(indented))
+    shape(deck, 1, 2).text_frame._bodyPr.append(xml('<a:normAutofit fontScale="55000"/>'))
+    assert differences(original, deck) == []
+
+
+def test_a_link_has_the_colour_it_was_given_though_saving_again_loses_it(built):
+    deck = showcase()
+    paint(shape(deck, 1, 3).text_frame.paragraphs[0].runs[2].font.fill, "FFFF00")
+    assert [read(each).slides[0].runs[-1].color for each in (showcase(), deck)] == ["#0000ff", "#ffff00"]
+    assert differences(deck, built / "home/user/again/showcase.pptx") == []
+
+
 def test_a_quoted_title_may_hold_an_apostrophe():
     assert differences(titled("One", "Let’s go"), titled("One"), "slide 'Let's go'") == []
 
 
-@pytest.mark.parametrize("entry", ["", "slide 0", "slides 4-2", "slide 2 heading", "colour", "bold at page 1"])
+@pytest.mark.parametrize(
+    "entry", ["", "slide 0", "slides 4-2", "slide 2 heading", "colour", "bold at page 1"]
+)
 def test_a_wrong_entry_gets_a_repair(entry):
     with pytest.raises(ValueError, match="slide 2 title"):
         DECK.selector(entry)

@@ -1,7 +1,6 @@
 """Decks for tests, written with python-pptx."""
 
 import io
-import zipfile
 from pathlib import Path
 
 from lxml import etree
@@ -22,6 +21,7 @@ from ira_dsl.checkers.slides import DECK
 from ira_dsl.checkers.slides.opening import read_deck
 from ira_dsl.checkers.state import Content
 from tests.support.artifacts import zip_of
+from tests.support.spreadsheets import parts_of
 
 TITLE_AND_BODY, TITLE_ONLY, BLANK = 1, 5, 6
 SOUND = b"RIFF$\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0@\x1f\0\0@\x1f\0\0\x01\0\x08\0data\0\0\0\0"
@@ -170,11 +170,6 @@ def poster():
     fill = f'<a:blipFill><a:blip r:embed="{picture}"/><a:stretch><a:fillRect/></a:stretch></a:blipFill>'
     second.element.cSld.insert(0, xml(f"<p:bg><p:bgPr>{fill}<a:effectLst/></p:bgPr></p:bg>"))
     return presentation
-
-
-def parts_of(data: bytes) -> dict[str, bytes]:
-    with zipfile.ZipFile(io.BytesIO(data)) as package:
-        return {name: package.read(name) for name in package.namelist()}
 
 
 def rewritten(data: bytes, part: str, old: str, new: str) -> bytes:

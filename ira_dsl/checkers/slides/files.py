@@ -1,5 +1,6 @@
 """The files inside a deck, and the bounds on how much of one is read."""
 
+import math
 import time
 from collections.abc import Callable
 from typing import TypeVar
@@ -15,6 +16,7 @@ Read = TypeVar("Read")
 SLIDES = Limit("slides in a deck", 5_000, "slides")
 DECK_XML = Limit("XML read from one deck", 32 * MB, "bytes")
 ITEMS = Limit("shapes, cells, paragraphs and runs in a deck", 150_000, "items")
+CHARACTERS = Limit("text in a deck", 3_000_000, "characters")
 GROUP_DEPTH = Limit("groups within groups", 50, "levels")
 READING_TIME = Limit("processor time to read a deck", 5, "seconds")
 
@@ -24,7 +26,7 @@ class Effort(Budget):
 
     def __init__(self, path: str) -> None:
         super().__init__(ITEMS, path)
-        self._seconds = self._started = self._next_look = 0.0
+        self._seconds, self._started, self._next_look = 0.0, 0.0, math.inf
 
     def timed(self, read: Callable[[], Read]) -> Read:
         """Slides are read when they are needed, so only the time within these calls adds up."""
@@ -35,6 +37,7 @@ class Effort(Budget):
             return read()
         finally:
             self._seconds += time.thread_time() - self._started
+            self._next_look = math.inf
 
     def spend(self, amount: int) -> None:
         super().spend(amount)
@@ -48,6 +51,7 @@ class Files:
     def __init__(self, package: Package) -> None:
         self.package = package
         self.budget = Effort(package.path)
+        self.characters = Budget(CHARACTERS, package.path)
         self._xml_size = Budget(DECK_XML, package.path)
         self._attachments = Attachments(package)
 

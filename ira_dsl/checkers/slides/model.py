@@ -9,7 +9,7 @@ from ira_dsl.checkers.declare import Doc, member, record
 from ira_dsl.checkers.display import show
 from ira_dsl.checkers.images import Image
 from ira_dsl.checkers.office.attachments import Attachment
-from ira_dsl.checkers.office.runs import Paragraph, Run, runs_of
+from ira_dsl.checkers.office.runs import Paragraph, Run, runs_of, text_of
 from ira_dsl.checkers.office.tables import Table
 from ira_dsl.checkers.office.theme import WHITE
 from ira_dsl.checkers.slides.effects import Animation, Transition
@@ -91,9 +91,18 @@ class Slide:
         return f"slide {self.number}"
 
     def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Slide) or (self._words and other._words and self._words != other._words):
+            return False
         from ira_dsl.checkers.slides.comparison.slides import same_slide
 
-        return isinstance(other, Slide) and (self is other or same_slide(self, other))
+        return self is other or same_slide(self, other)
+
+    @cached_property
+    def _words(self) -> frozenset[str] | None:
+        """Tells most slides apart at once. What a field shows can differ between equal ones."""
+        written = [each for shape in self.shapes if shape.kind not in FOOTERS for each in shape.written]
+        spans = (span for paragraph in written for span in paragraph.spans)
+        return None if any(format.field for _, format in spans) else frozenset(text_of(written).split())
 
     def __hash__(self) -> int:
         return 0  # Equality is tolerant.

@@ -10,7 +10,6 @@ PPTX_SUFFIXES = frozenset({".pptx", ".pptm", ".ppsx", ".potx"})
 ODP_SUFFIXES = frozenset({".odp", ".otp"})
 
 
-
 def read_deck(content: Content) -> Deck:
     if content.data.startswith(COMPOUND_FILE) and content.suffix not in PPTX_SUFFIXES | ODP_SUFFIXES:
         raise Unknown(f"{content.path} is in a binary Office format, which cannot be read")

@@ -141,6 +141,8 @@ class Shape:
     fits_height: bool = False
     """The application sets its height by its text, and likewise its width."""
     fits_width: bool = False
+    shrunk: bool = False
+    """Its text is scaled down to fit, and LibreOffice saves the indents as scaled."""
     grid: Grid | None = None
     chart: Chart | None = None
     attachment: Attachment | None = None

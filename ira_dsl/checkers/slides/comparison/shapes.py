@@ -70,7 +70,8 @@ def changes_to(old: Shape, new: Shape, spot: Spot, field: str = "") -> Iterator[
     # LibreOffice keeps a footer's words, and gives them a format of its own.
     words_only = old.unseen != new.unseen or old.kind == "footer"
     for change in _content_changes(old, new, spot, field):
-        if change.property in _WORDING or not words_only:
+        scaled = new.shrunk and change.property in ("indent", "first_line")
+        if change.property in _WORDING or not (words_only or scaled):
             yield change
     if not same_fill(old.paint, new.paint):
         name = "image" if old.kind == "picture" else "fill"

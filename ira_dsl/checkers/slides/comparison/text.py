@@ -33,6 +33,8 @@ def _is_seen(change: TextChange) -> bool:
         return old.text != new.text or all(format.field != "date" for _, format in old.spans)
     if not (old.text.strip() and new.text.strip()) or (name in _SET_BY_LEVEL and old.level != new.level):
         return False
+    if name == "color" and any(format.link and change.passage in text for text, format in new.spans):
+        return False  # LibreOffice gives links the theme's colour when it opens a file.
     return not _is_blur(name, change.was, change.now, old)
 
 

@@ -14,7 +14,6 @@ from ira_dsl.checkers.slides.shapes import Fill
 PRESENTATION = "{urn:oasis:names:tc:opendocument:xmlns:presentation:1.0}"
 
 _OUTLINE_LEVELS = 9
-_CHARACTERS_IN_AN_ITEM = 500
 
 
 class Source:
@@ -50,7 +49,7 @@ class Source:
                 paragraph = self._text.paragraph(
                     block, self._at_level(names, item.level if item else 0), item
                 )
-                self.budget.spend(len(paragraph.text) // _CHARACTERS_IN_AN_ITEM)
+                self.files.characters.spend(sum(len(text) for text, _ in paragraph.spans))
                 paragraphs.append(_as_on_a_slide(paragraph, number))
         return paragraphs
 

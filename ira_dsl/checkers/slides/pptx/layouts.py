@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ira_dsl.checkers.office.fonts import FontName
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.office.runs import BLACK
+from ira_dsl.checkers.office.theme import fraction
 from ira_dsl.checkers.slides.geometry import Box
 from ira_dsl.checkers.slides.pptx.elements import (
     EMU_PER_POINT,
@@ -63,6 +64,7 @@ class Look(NamedTuple):
     anchor: VerticalAlignment = "top"
     grows: bool = False
     wraps: bool = True
+    shrunk: bool = False
 
 
 def frame(transform: Element | None, offset: str = "off", extent: str = "ext") -> Box | None:
@@ -92,7 +94,8 @@ def restyled(base: Look, shape: Children, palette: Palette, part: Part) -> Look:
         outline = palette.styled_outline(style.get("lnRef"), part, outline)
     around = children(body)
     area = around.get("bodyPr")
-    fitting = children(area).keys() & {"noAutofit", "normAutofit", "spAutoFit"}
+    within = children(area)
+    fitting = within.keys() & {"noAutofit", "normAutofit", "spAutoFit"}
     return Look(
         text.derive(around.get("lstStyle")),
         frame(own.get("xfrm", shape.get("xfrm"))) or base.box,
@@ -102,6 +105,7 @@ def restyled(base: Look, shape: Children, palette: Palette, part: Part) -> Look:
         _ANCHORS.get(value(area, "anchor"), base.anchor),
         "spAutoFit" in fitting if fitting else base.grows,
         value(area, "wrap", "square" if base.wraps else "none") != "none",
+        0 < fraction(value(within.get("normAutofit"), "fontScale")) < 1,
     )
 
 

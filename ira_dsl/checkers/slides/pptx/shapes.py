@@ -102,6 +102,7 @@ class ShapeReader:
             look.anchor,
             fits_height=look.grows,
             fits_width=look.grows and not look.wraps,
+            shrunk=look.shrunk,
         )
 
     def _picture(self, found: Children, about: Children, look: Look) -> Shape:

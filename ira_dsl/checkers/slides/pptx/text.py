@@ -173,6 +173,7 @@ class TextStyle:
         part.files.budget.spend(1 + len(element) // 2)
         pattern = _WORDS.sub(b"t>-", _spelling(element))
         texts = [each.text or "" for each in element.iter("{*}t")]
+        part.files.characters.spend(sum(map(len, texts)))
         if known := self._patterns.get(pattern):
             return Paragraph(zip(texts, known[0], strict=True), known[1])
         paragraph = self._resolved(element, part, number)
@@ -214,11 +215,10 @@ class TextStyle:
             self._text_formats[key] = TextFormat(**settings)
         format = self._text_formats[key]
         link = child(properties, "hlinkClick") if b"hlinkClick" in key[1] else None
-        return format if link is None else self._linked(format, link, part)
+        return format if link is None else self._linked(format, link, part, b"solidFill" in key[1])
 
-    def _linked(self, format: TextFormat, link: Element, part: Part) -> TextFormat:
-        """A link is underlined, in the theme's colour unless it asks for the text's own."""
-        own_color = next(link.iter("{*}hlinkClr"), None) is not None
+    def _linked(self, format: TextFormat, link: Element, part: Part, own_color: bool) -> TextFormat:
+        """A link is underlined, in the theme's colour unless it was given one."""
         color = format.color if own_color else self._palette.named_color("hlink") or format.color
         target = part.target(reference(link, "id")) or link.get("action")
         return replace(format, link=Link(target), color=color, underline=True) if target else format
