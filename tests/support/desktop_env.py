@@ -36,7 +36,9 @@ class Env:
 
     def __init__(self, home: str) -> None:
         self.home, self.running, self.action_history, self.last_steps = Path(home), ExitStack(), [], []
-        self.controller = SimpleNamespace(get_screenshot=lambda: picture("red" if self.action_history else "blue"))
+        self.controller = SimpleNamespace(
+            get_screenshot=lambda: picture("red" if self.action_history else "blue")
+        )
         self.setup_controller = SimpleNamespace(setup=self.last_steps.extend)
 
     def _run(self, command: str) -> int:

@@ -55,7 +55,9 @@ def read_lines(path: Path) -> list[dict]:
 
 def essence(path: Path) -> list[dict]:
     """All of a batch's results but what differs from run to run."""
-    return sorted((each | {"cost": None, "trace": None} for each in read_lines(path)), key=lambda it: it["id"])
+    return sorted(
+        (each | {"cost": None, "trace": None} for each in read_lines(path)), key=lambda it: it["id"]
+    )
 
 
 def run(*arguments: object) -> Result:
