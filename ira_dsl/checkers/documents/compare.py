@@ -24,7 +24,12 @@ def edits(old: Document, new: Document) -> Iterator[Edit]:
     yield from _margin_edits("header", old.headers, new.headers)
     yield from _margin_edits("footer", old.footers, new.footers)
     yield from _aside_edits("footnotes", old.footnotes, new.footnotes)
-    yield from _aside_edits("comments", old.comments, new.comments)
+    # Saving gives comments another look.
+    yield from (
+        edit
+        for edit in _aside_edits("comments", old.comments, new.comments)
+        if "format" not in edit.properties
+    )
     yield from _aside_edits("text boxes", old.text_boxes, new.text_boxes)
     if old.tracked_changes and not new.tracked_changes:
         yield Edit(("tracked_changes",), Location("page"), said("its tracked changes were resolved"))

@@ -16,7 +16,7 @@ REMOVED = frozenset({f"{W}del", f"{W}moveFrom"})
 ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
 
 _RUN, _TEXT, _RUN_PROPERTIES = f"{W}r", f"{W}t", f"{W}rPr"
-_SKIPPED = REMOVED | {f"{W}{name}" for name in ("pPr", "sdtPr", "sdtEndPr", "rt", "rubyPr")}
+_SKIPPED = {f"{W}{name}" for name in ("pPr", "sdtPr", "sdtEndPr", "rt", "rubyPr")}
 _CHARACTERS = {
     f"{W}tab": "\t",
     f"{W}ptab": "\t",
@@ -78,6 +78,9 @@ class InlineReader:
                 self._run(child, paragraph, link)
             elif tag in _SKIPPED:
                 continue
+            elif tag in REMOVED:
+                # LibreOffice stores a comment that ends beside a deletion within it.
+                self.anchored += child.iter(f"{W}commentReference")
             elif tag == f"{W}hyperlink":
                 self.read(child, paragraph, self._address(child))
             elif tag == f"{W}fldSimple":
