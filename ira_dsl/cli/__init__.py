@@ -1,5 +1,6 @@
 """The `ira-dsl` command. Each module of `commands` is one subcommand, imported only when it is run."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -60,4 +61,9 @@ def cli(context: click.Context) -> None:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    cli(prog_name="ira-dsl")
+    # Searching the imported modules for garbage, as they load and again at exit, takes a sixth of a check.
+    gc.set_threshold(100_000)
+    try:
+        cli(prog_name="ira-dsl")
+    finally:
+        gc.freeze()
