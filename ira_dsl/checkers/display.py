@@ -43,7 +43,7 @@ def as_text(value: Any) -> str:
 
 def literal(value: Any) -> str:
     """Write a value as an expression that is equal to it."""
-    spend(1 + (len(value) // 16 if isinstance(value, str) else 0))
+    spend(1 + (len(value) // 4 if isinstance(value, str) else 0))  # Escaping is slow, and lengthens.
     if isinstance(value, str):
         return '"' + printable(value.replace("\\", "\\\\").replace('"', '\\"')) + '"'
     if isinstance(value, Length):

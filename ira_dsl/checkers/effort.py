@@ -12,6 +12,8 @@ RULE_TIME = Limit("the processor time of one condition", 7, "seconds")
 LIST_LENGTH = Limit("a list that a rule builds", 2_000_000, "items")
 TEXT_LENGTH = Limit("a text that a rule builds", 20_000_000, "characters")
 
+CHARACTERS_PER_STEP = 32
+
 _SECONDS_BETWEEN_LOOKS = 0.01
 # A longer stretch without a step is a reader at work on a large file, and readers have their own limits.
 _LONGEST_STEP = 0.5

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from ira_dsl.checkers.effort import CURRENT
+from ira_dsl.checkers.effort import CHARACTERS_PER_STEP, CURRENT
 from ira_dsl.checkers.state import State
 from ira_dsl.compiler.terms import Clause, Definition, Operation, Term, Variable, variables_in
 from ira_dsl.engine import loops
@@ -18,7 +18,7 @@ from ira_dsl.outcomes import Absent, NoValue, Pending
 Code = Callable[[Run], Any]
 
 _UNBOUND = object()
-_ITEMS_PER_STEP = {str: 32, list: 12}
+_ITEMS_PER_STEP: dict[type, int] = {str: CHARACTERS_PER_STEP, list: 12}
 _CHEAP_ROLES = ("field", "compare", "not", "finding", "list")
 
 

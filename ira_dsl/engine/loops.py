@@ -1,12 +1,14 @@
 """Comprehensions, `all` and `any`."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from ira_dsl.checkers.display import described
+from ira_dsl.checkers.effort import CHARACTERS_PER_STEP
 from ira_dsl.checkers.values import is_list
 from ira_dsl.compiler.terms import Clause, Pattern, Term, Variable, variables_in
-from ira_dsl.engine.run import Run, Vacuous, attempt, worse
+from ira_dsl.engine.run import Run, Vacuous, as_value, attempt, worse
 from ira_dsl.outcomes import Absent, NoValue, Pending
 
 
@@ -37,8 +39,8 @@ def bindings(term: Term, run: Run, position: int = 0) -> Iterator[NoValue | None
     is_last = position + 1 == len(clauses)
     # An `all` whose value is merely filtered on decides no check, so it may be empty.
     was_inside, run.inside_all = run.inside_all, True
-    value = attempt(source.code, run)
-    value, run.inside_all = True if isinstance(value, Vacuous) else value, was_inside
+    value = attempt(source.code if pattern else partial(as_value, source.code), run)
+    run.inside_all = was_inside
     if isinstance(value, Pending) or run.exhaustive:
         _look_ahead(term, position, run)
     if isinstance(value, NoValue):
@@ -65,6 +67,8 @@ def collect(term: Term, run: Run) -> list[Any]:
         item = problem or attempt(element, run)
         if not isinstance(item, NoValue):
             items.append(item)
+            if isinstance(item, str):
+                run.spend(len(item) // CHARACTERS_PER_STEP)
         elif isinstance(item, Vacuous):
             items.append(True)
         else:

@@ -82,6 +82,7 @@ EXPRESSIONS = [
     ('file("a").text == "x" or "y"', "E206", '"y"', "a constant", 'x in ["a", "b"]'),
     ('matches("a", "(")', "E207", '"("', "no valid pattern", "mend the regular expression"),
     ('matches("a", "(a{999}){999}")', "E207", '"(a{999}){999}"', "no valid pattern", "past the limit"),
+    ('matches("a", "(?x)a{9 9 9 9 9}")', "E207", '"(?x)a{9 9 9 9 9}"', "no valid pattern", "past the limit"),
     ('xml_match("a", "//a[")', "E207", '"//a["', "no valid", ""),
     ('sheet("a").range("A1:") == []', "E207", '"A1:"', "no valid", ""),
     ('type_of(1) == "numbr"', "E207", '"numbr"', "no valid choice", "did you mean `number`?"),

@@ -11,7 +11,7 @@ from ira_dsl.checkers.core.operators import compute, order, within
 from ira_dsl.checkers.core.sets import Distinct
 from ira_dsl.checkers.declare import builtin
 from ira_dsl.checkers.display import described, show
-from ira_dsl.checkers.effort import LIST_LENGTH, make_room, spend
+from ira_dsl.checkers.effort import make_room, spend
 from ira_dsl.outcomes import Absent
 
 T = TypeVar("T")
@@ -38,7 +38,7 @@ def sum_(items: Sequence[Any]) -> Any:
 
 
 def _listed(items: Sequence[T]) -> list[T]:
-    """A text or a range makes its items as it is gone through."""
+    """A text makes its items as it is gone through."""
     if not isinstance(items, list):
         make_room(len(items))
     return list(items)
@@ -103,13 +103,13 @@ def enumerate_(items: Sequence[T], start: int = 0) -> list[tuple[int, T]]:
 
 
 @builtin("range(1, 3) == [1, 2]")
-def range_(start: int, stop: int | None = None, step: int = 1) -> Sequence[int]:
+def range_(start: int, stop: int | None = None, step: int = 1) -> list[int]:
     """Whole numbers up to, but without, the stop."""
     start, stop = (0, start) if stop is None else (start, stop)
     if step == 0:
         raise Absent("a range cannot have a step of 0")
-    LIST_LENGTH.enforce((stop - start) // step, "this range")
-    return range(start, stop, step)
+    make_room(max((stop - start) // step, 0))
+    return list(range(start, stop, step))
 
 
 @builtin("reversed([1, 2]) == [2, 1]")

@@ -9,7 +9,7 @@ from typing import Any
 from ira_dsl.checkers.core.maps import look_up
 from ira_dsl.checkers.core.sets import Distinct, Searchable
 from ira_dsl.checkers.display import as_text, described, kind_of, show
-from ira_dsl.checkers.effort import LIST_LENGTH, TEXT_LENGTH, spend
+from ira_dsl.checkers.effort import CHARACTERS_PER_STEP, LIST_LENGTH, TEXT_LENGTH, spend
 from ira_dsl.checkers.values import Length, Untyped, equal, is_list, is_number
 from ira_dsl.limits import Limit
 from ira_dsl.outcomes import Absent
@@ -82,7 +82,10 @@ def _compute_sequences(symbol: str, left: Any, right: Any) -> Any:
     right = whole(right) if symbol == "*" else right
     limit = TEXT_LENGTH if isinstance(left, str) else LIST_LENGTH
     limit.enforce(len(left) * right if symbol == "*" else len(left) + len(right), "the result")
-    return _ARITHMETIC[symbol](*(list(side) if is_list(side) else side for side in (left, right)))
+    result = _ARITHMETIC[symbol](*(list(side) if is_list(side) else side for side in (left, right)))
+    if is_list(result):  # A long text is cheap to list many times, and dear to compare as often.
+        spend(sum(len(item) for item in result if isinstance(item, str)) // CHARACTERS_PER_STEP)
+    return result
 
 
 def compute(symbol: str, left: Any, right: Any) -> Any:

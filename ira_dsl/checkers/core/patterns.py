@@ -1,5 +1,6 @@
 """Regular expressions."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -7,18 +8,21 @@ from typing import Annotated, Any
 
 from ira_dsl.checkers.declare import Checked, builtin
 from ira_dsl.checkers.display import show
-from ira_dsl.checkers.effort import TEXT_LENGTH, spend
+from ira_dsl.checkers.effort import CHARACTERS_PER_STEP, TEXT_LENGTH, spend
 from ira_dsl.limits import Limit
 from ira_dsl.outcomes import Absent
 
 PATTERN_TIME = Limit("the time of a regular expression", 2, "seconds")
-PATTERN_SIZE = Limit("a regular expression with its counts written out", 50_000, "characters", "judge")
+PATTERN_SIZE = Limit("a regular expression with its counts written out", 20_000, "characters", "judge")
 
 _PART = r"(?s)\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]?|\{\s*(\d+)[\d\s,]*\}|."
 
 
 def _unrolled_size(pattern: str) -> int:
     """`regex` writes a counted repeat out in memory, and nested counts multiply."""
+    if re.search(r"\(\?(#|\w*x)", pattern):  # Comments could hide brackets, so every count may nest.
+        counts = re.findall(r"\{(\d{1,12})", re.sub(r"\s", "", pattern))
+        return math.prod(max(int(count), 1) for count in counts)
     sizes, last = [0], 0
     for part in re.finditer(_PART, pattern):
         if part[0] == "(":
@@ -58,9 +62,9 @@ def _matches_in(text: str, pattern: str) -> Iterator[Any]:
             spend(1, however_long=True)
             yield match
     except (TimeoutError, MemoryError):
-        raise PATTERN_TIME.exceeded(f"the pattern {show(pattern)}") from None
-    finally:
         spend(however_long=True)
+        raise PATTERN_TIME.exceeded(f"the pattern {show(pattern)}") from None
+    spend(however_long=True)
 
 
 @builtin('matches("Order 66", r"(?i)^order \\d+$")')
@@ -75,7 +79,7 @@ def find_all(text: str, pattern: Pattern) -> list[Any]:
     found = []
     for match in _matches_in(text, pattern):
         groups = match.groups("") or (match[0],)
-        spend(len(groups) + (sum(map(len, groups)) >> 5))
+        spend(len(groups) + sum(map(len, groups)) // CHARACTERS_PER_STEP)
         found.append(groups if len(groups) > 1 else groups[0])
     return found
 

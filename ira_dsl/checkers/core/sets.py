@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from heapq import merge
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from ira_dsl.checkers.effort import spend
 from ira_dsl.checkers.values import TargetPath, Tolerant, Untyped, equal, is_list, same_number
@@ -32,10 +32,14 @@ def _bucket(value: Any) -> Hashable:
         value = next((reading for reading in readings if reading is not None), str(value))
     if isinstance(value, float) and math.isfinite(value):
         return round(value) if same_number(value, round(value)) else ("near", _place(value))
-    if isinstance(value, str | int | float | datetime | timedelta | None):
-        return value
+    if isinstance(value, dict):
+        return frozenset(value)
     if not is_list(value):
-        return frozenset(value) if isinstance(value, dict) else "record"
+        try:
+            hash(value)
+        except TypeError:
+            return type(value).__name__
+        return cast(Hashable, value)
     spend()
     buckets = tuple(map(_bucket, value))
     return _ANY_BUCKET if any(bucket is _ANY_BUCKET for bucket in buckets) else buckets

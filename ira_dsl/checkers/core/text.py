@@ -43,22 +43,27 @@ def str_(value: Any) -> str:
     return as_text(value)
 
 
+def _distinct(characters: str | None) -> str | None:
+    """Python searches them anew for each character that it strips."""
+    return characters and "".join(set(characters))
+
+
 @builtin('" a ".strip() == "a"', name="text.strip")
 def strip(text: str, characters: str | None = None) -> str:
     """Without white space, or the given characters, at both ends."""
-    return text.strip(characters)
+    return text.strip(_distinct(characters))
 
 
 @builtin('"007".lstrip("0") == "7"', name="text.lstrip")
 def lstrip(text: str, characters: str | None = None) -> str:
     """Like `strip`, at the start."""
-    return text.lstrip(characters)
+    return text.lstrip(_distinct(characters))
 
 
 @builtin('"a/".rstrip("/") == "a"', name="text.rstrip")
 def rstrip(text: str, characters: str | None = None) -> str:
     """Like `strip`, at the end."""
-    return text.rstrip(characters)
+    return text.rstrip(_distinct(characters))
 
 
 def _pieces(pieces: Any) -> tuple[str, ...]:
