@@ -90,7 +90,7 @@ def _shop() -> bytes:
 
 @pytest.fixture(scope="session")
 def shop(tmp_path_factory) -> dict[str, bytes]:
-    """`written.xlsx` has no results for its formulas. `sales.*` is the reference's, which has a pivot table."""
+    """`written.xlsx` has no stored results. `sales.*` is the reference's, with a pivot table."""
     folder = tmp_path_factory.mktemp("shop")
     (folder / "shop.xlsx").write_bytes(_shop())
     sources = [folder / "shop.xlsx", PROJECT / "examples/reference/before/home/user/sales.xlsx"]

@@ -77,6 +77,16 @@ PAST_A_LIMIT = {
         "ods",
         lambda n: raw_ods(ODS_ROW.replace("/>", f' t:formula="of:={"1+" * n}1"/>')),
     ),
+    "ranges of rules": (
+        limits.RULES,
+        "xlsx",
+        lambda n: replaced(with_rule("1", 50), SHEET, 'sqref="A1"', f'sqref="{"A1 " * n}"'),
+    ),
+    "ods formulas": (
+        limits.ODS_FORMULAS,
+        "ods",
+        lambda n: raw_ods(ODS_ROW.replace("/>", f' t:formula="of:={"[.A1]+" * 99}1"/>') * (n // 500)),
+    ),
     "large csv": (limits.CSV_SIZE, "csv", lambda n: b"," * (n + 1)),
     "wide csv": (limits.CELLS, "csv", lambda n: b"," * (n * 25)),
     "long csv": (limits.CELLS, "csv", lambda n: b"1\n" * n),
@@ -108,6 +118,12 @@ def test_past_a_limit_is_unknown_and_names_it(name, tmp_path, monkeypatch):
 def test_a_costly_conditional_format_is_refused(formula, limit, tmp_path, monkeypatch):
     monkeypatch.setattr(limits.REFERENCED_CELLS, "most", 50_000)
     assert_past(judged(tmp_path, BOLD, with_rule(formula)), limit)
+
+
+def test_comparing_many_long_rules_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits.FRAGMENTS, "most", 10_000)
+    data = with_rule("A1+" * 100 + "1", 50)
+    assert_past(judged(tmp_path, "unchanged(BOOK)", data, before=BENIGN["xlsx"]), limits.FRAGMENTS)
 
 
 def test_a_huge_csv_field_names_its_limit(tmp_path):

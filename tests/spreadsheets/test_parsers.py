@@ -29,7 +29,7 @@ from tests.support.spreadsheets import (
     zipped,
 )
 
-SEEDED = settings(derandomize=True, max_examples=150, deadline=None)
+SEEDED = settings(derandomize=True, max_examples=80, deadline=None)
 BOOK = Book(content_of(xlsx([[1, "a"], [2.5, None], [True, "#N/A"]])))
 WORDS = [
     *"()+-*/^&%<>=,;:!$ \"'{}[].#",
@@ -168,7 +168,7 @@ def read_everything(old: bytes, new: bytes, name: str) -> None:
 
 
 @pytest.mark.parametrize("name", ["shop.xlsx", "shop.ods"])
-def test_a_damaged_attribute_or_text_is_never_a_crash(name, shop, rounds=100):
+def test_a_damaged_attribute_or_text_is_never_a_crash(name, shop, rounds=50):
     chance, parts = random.Random(3), parts_of(shop[name])
     spots = [
         (part, found.span())

@@ -25,7 +25,8 @@ let charts = sheet(shop, "Charts").charts
 let pivot = only(sheet(sales, "Summary").pivots)
 """
 FACTS = [
-    '[(t.name, t.hidden) for t in workbook(shop).sheets] == [("Orders", False), ("Charts", False), ("Odd ends", True)]',
+    '[t.name for t in workbook(shop).sheets] == ["Orders", "Charts", "Odd ends"]',
+    "odd.hidden and not s.hidden",
     's.headers == ["Item", "Day", "Count", "Price", "Total", "Stand"] and s.used_range == "A1:F6"',
     """[c.value for c in s.column("Item")] == ["Tea & milk", '"Rock" <cake>', "Bun", "Pie"]""",
     '[c.value for c in s.column("total ")] == [7.5, 30003.125, "refund", 96]',
@@ -178,7 +179,7 @@ CSV = 'Name,Count\n"Lee, A",007\nBo,2.5\n'
         "Name;Count\nLee, A;007\nBo;2.5",
         "Name\tCount\nLee, A\t007\nBo\t2.5\n",
         "sep=|\nName|Count\nLee, A|007\nBo|2.5\n",
-        "Staff list\n\n" + CSV + "\n,\n",
+        "Staff list\n\n" + CSV + "  \n,\n",
         CSV.replace("Name,Count", " NAME , count"),
     ],
 )

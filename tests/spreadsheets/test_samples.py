@@ -1,4 +1,4 @@
-"""Whole workbooks, against openpyxl, odfpy and LibreOffice: the project's own, and other people's if present."""
+"""Whole workbooks, against openpyxl, odfpy and LibreOffice: ours, and other people's if present."""
 
 import csv
 import datetime

@@ -10,6 +10,7 @@ from openpyxl.formatting.rule import CellIsRule
 from openpyxl.styles import Alignment, Font, PatternFill
 from PIL import Image
 
+from tests.support.requirements import PROJECT
 from tests.support.spreadsheets import changes, edited, judged, parts_of, replaced, xlsx, zipped
 
 YELLOW = PatternFill("solid", fgColor="FFFF00", bgColor="FFFF00")
@@ -104,6 +105,12 @@ def test_a_pivot_table_that_counts_in_place_of_summing_is_a_change(shop):
     new = replaced(shop["sales.ods"], "content.xml", 'table:function="sum"', 'table:function="count"')
     assert "pivot table at Summary!A1:B5" in changes(shop["sales.ods"], new, name="book.ods")[0]
     assert changes(shop["sales.ods"], new, "pivots", name="book.ods") == []
+
+
+@pytest.mark.parametrize("state", ["s3", "s5"])
+def test_a_new_pivot_table_is_ignored_with_its_output(state):
+    task, book = PROJECT / "examples/calc-pivot-by-stand", "home/user/Desktop/ice_cream.xlsx"
+    assert changes(task / "before" / book, task / "after" / state / book, "new pivots at sheet Summary") == []
 
 
 def test_a_column_may_be_inserted():

@@ -67,6 +67,8 @@ def _rows(text: str, separator: str, path: str) -> Iterator[Row]:
     try:
         for index, fields in enumerate(csv.reader(io.StringIO(text, newline=""), delimiter=separator)):
             budget.spend(max(1, len(fields)) + 1)
+            if len(fields) == 1 and fields[0].isspace():
+                continue
             yield Row(index, index, [Untyped(field) if field else None for field in fields], ())
     except (csv.Error, ValueError) as error:
         if "field limit" in str(error):

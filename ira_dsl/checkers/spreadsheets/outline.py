@@ -42,7 +42,7 @@ def _sheet(sheet: Sheet) -> Iterator[str]:
 
 
 def _chosen(sheet: Sheet, rows: list[Row]) -> list[int]:
-    """Choose the top, the headers, the end, and where the pattern changes: totals, highlights, other tables."""
+    """Choose the top, the end, and where the pattern changes: totals, highlights, other tables."""
     last = len(rows) - 1
     if len(rows) <= min(_ROWS, _CELLS // max(1, sheet.stored.grid.extent[1])):
         return list(range(len(rows)))

@@ -55,6 +55,7 @@ class Stream:
 
     def read(self, reader: Reader[Item]) -> Iterator[Item]:
         self._budgets.streamed.spend(self._package.info(self._part).file_size)
+        self._weigh()  # An earlier sheet may have used it all up.
         parser = etree.XMLPullParser(
             events=("end",),
             tag=reader.tags,

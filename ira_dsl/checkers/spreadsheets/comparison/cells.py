@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from ira_dsl.checkers.display import SHOWN_CHARACTERS, literal, printable, show
 from ira_dsl.checkers.formats import Difference
-from ira_dsl.checkers.office.budget import Budget
 from ira_dsl.checkers.spreadsheets.book import stored_formula
 from ira_dsl.checkers.spreadsheets.comparison.contents import (
     Change,
@@ -20,7 +19,6 @@ from ira_dsl.checkers.spreadsheets.comparison.rows import Band, bands
 from ira_dsl.checkers.spreadsheets.comparison.selectors import STYLE_PROPERTIES
 from ira_dsl.checkers.spreadsheets.formulas.tokens import canonical, moved, tokenize
 from ira_dsl.checkers.spreadsheets.grid import Row, Stored, Style
-from ira_dsl.checkers.spreadsheets.limits import FRAGMENTS
 from ira_dsl.checkers.spreadsheets.model import Position
 from ira_dsl.checkers.spreadsheets.references import EVERYWHERE, Area, address
 from ira_dsl.checkers.spreadsheets.sheets import Sheet
@@ -38,7 +36,6 @@ class CellComparison:
         self._tails: dict[tuple[Style | None, Style | None], list[tuple[int, int, Change]]] = {}
         self._alike: dict[tuple[int, int], bool] = {}
         self._merges = pair.new.stored.layout.merges
-        self._steps = Budget(FRAGMENTS, str(pair.new))
 
     def __iter__(self) -> Iterator[Difference]:
         for band in bands(self._pair):
@@ -166,7 +163,7 @@ class CellComparison:
 
     def _is_merged_away(self, area: Area, field: str) -> bool:
         """Only the first cell of a merged range shows, and saving shares its borders out anew."""
-        self._steps.spend(1 + len(self._merges) // 4)
+        self._pair.steps.spend(1 + len(self._merges) // 4)
         merge = next((merge for merge in self._merges if merge.covers(area)), None)
         return merge is not None and (field == "borders" or merge[:2] != area[:2])
 

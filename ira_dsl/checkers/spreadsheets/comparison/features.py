@@ -91,6 +91,7 @@ def _merges(pair: Pair) -> Iterator[Difference]:
 def _anchored(pair: Pair, rule: Condition | Validation, *, old: bool) -> tuple[str, Iterable[Area]]:
     """Return the rule's formula as it would read in A1, which saving does not change, and its areas."""
     row, column = rule.origin
+    pair.steps.spend(len(rule.formula or ""))
     if old:
         return moved(pair.formula(rule.formula or ""), -row, -pair.column(column)), [
             area for area in map(pair.area, rule.areas) if area.size

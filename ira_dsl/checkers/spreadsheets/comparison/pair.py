@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 
 from ira_dsl.checkers.display import literal
 from ira_dsl.checkers.formats import Difference
+from ira_dsl.checkers.office.budget import Budget
 from ira_dsl.checkers.spreadsheets.comparison.ignored import Ignored
 from ira_dsl.checkers.spreadsheets.formulas.tokens import canonical, with_references
+from ira_dsl.checkers.spreadsheets.limits import FRAGMENTS
 from ira_dsl.checkers.spreadsheets.references import Area, column_index, column_letters, qualified
 from ira_dsl.checkers.spreadsheets.sheets import Sheet
 
@@ -28,6 +30,8 @@ class Pair:
 
     sorted_columns: range = range(0)
     """The old columns that must move with their rows."""
+
+    steps: Budget = field(default_factory=lambda: Budget(FRAGMENTS, "a sheet"))
 
     @property
     def is_in_place(self) -> bool:

@@ -60,7 +60,7 @@ class _Tables:
     current: TableReader
 
     def __init__(self, package: Package, budgets: Budgets) -> None:
-        self._package, self._budget = package, budgets.cells
+        self._package, self._budgets = package, budgets
         self._readers: dict[Element, TableReader] = {}
         self._is_usual = False
 
@@ -70,7 +70,7 @@ class _Tables:
             root = table.getroottree().getroot()
             styles = self.current.styles if self._readers else CellStyles(Styles(self._package, root))
             self.current = self._readers[table] = TableReader(
-                table, styles, Floating(self._package), self._budget, _epoch(root)
+                table, styles, Floating(self._package), self._budgets, _epoch(root)
             )
         return self._readers[table]
 

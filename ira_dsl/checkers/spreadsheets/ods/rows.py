@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple, TypeAlias
 
-from ira_dsl.checkers.office.budget import Budget
 from ira_dsl.checkers.office.odf_styles import OFFICE, TABLE, TEXT, XLINK
 from ira_dsl.checkers.office.odf_text import Context, pieces, plain_text
 from ira_dsl.checkers.office.package import Element
@@ -22,6 +21,7 @@ from ira_dsl.checkers.spreadsheets.grid import (
     Style,
     drop_constant_formulas,
 )
+from ira_dsl.checkers.spreadsheets.limits import Budgets
 from ira_dsl.checkers.spreadsheets.model import Layout, Position
 from ira_dsl.checkers.spreadsheets.numbers.serials import to_serial
 from ira_dsl.checkers.spreadsheets.ods.drawings import Floating
@@ -50,8 +50,6 @@ _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?"
 _UNSTYLED = {"date": "mm/dd/yy", "time": "hh:mm:ss AM/PM", "percentage": "0.00%"}
 # Sheets were once this wide, and a format that reaches so far was meant for the whole row.
 _WHOLE_ROW = 1024
-# Rewriting a formula takes as long as reading this many cells.
-_FORMULA_COST = 5
 
 _PLAIN_ROW = re.compile(r'<table:table-row(?: table:style-name="[^"<]*")?>')
 # The last group matches whatever is not a plain cell.
@@ -78,9 +76,10 @@ class Shape(NamedTuple):
 
 class TableReader:
     def __init__(
-        self, table: Element, styles: CellStyles, floating: Floating, budget: Budget, epoch: datetime
+        self, table: Element, styles: CellStyles, floating: Floating, budgets: Budgets, epoch: datetime
     ) -> None:
-        self.table, self.styles, self._budget, self._epoch = table, styles, budget, epoch
+        self.table, self.styles, self._budget, self._epoch = table, styles, budgets.cells, epoch
+        self._written = budgets.formulas
         self.rows: list[Row] = []
         self.columns: list[Column] = []
         self.layout = Layout()
@@ -88,12 +87,12 @@ class TableReader:
         for shapes in table.iterchildren(f"{TABLE}shapes"):
             floating.add(shapes)
         self.validated: dict[str, list[Area]] = {}
-        self._arrays = Arrays(budget)
+        self._arrays = Arrays(self._budget)
         self._next = 0
         for declared in table.iter(f"{TABLE}table-column"):
             column = Column(styles[declared.get(_DEFAULT_STYLE)], _hidden(declared))
             self.columns += [column] * min(int(declared.get(_REPEAT, 1)), COLUMNS - len(self.columns))
-        budget.spend(len(self.columns) // 16)
+        self._budget.spend(len(self.columns) // 16)
         self._shapes: dict[tuple[Look, bool], Shape] = {}
 
     def from_text(self, text: str) -> Row | None:
@@ -110,7 +109,7 @@ class TableReader:
         if any(written):
             if any(repeats[:-1]) or (written[-1] and repeats[-1]) or "<text:p></text:p>" in text:
                 return None
-            formulas = {at: a1_formula(plain_characters(each)) for at, each in enumerate(written) if each}
+            formulas = {at: self._formula(plain_characters(each)) for at, each in enumerate(written) if each}
         return self._row(self._advance(1), values, (None, names, kinds, repeats), formulas, hidden=False)
 
     def from_element(self, row: Element) -> Row | None:
@@ -125,7 +124,7 @@ class TableReader:
             area = Area(band.start, column, band[-1], min(COLUMNS, column + int(own.get(_REPEAT, 1))) - 1)
             value = self._value(cell, own, area[:2])
             if _FORMULA in own:
-                formulas |= dict.fromkeys(range(column, area.right + 1), a1_formula(own[_FORMULA]))
+                formulas |= dict.fromkeys(range(column, area.right + 1), self._formula(own[_FORMULA]))
                 value = value if value is not None else "" if len(cell) else NOT_CALCULATED
             if not _RARE.isdisjoint(own):
                 self._note(own, area)
@@ -163,7 +162,7 @@ class TableReader:
                 self._shapes.clear()
             shape = self._shapes[key] = self._shape(*key)
         counts, styles, rest = shape
-        self._budget.spend(len(styles) + 1 + _FORMULA_COST * len(formulas))
+        self._budget.spend(len(styles) + 1)
         if len(counts) == len(styles):
             del values[len(counts) :]
         else:
@@ -192,6 +191,10 @@ class TableReader:
 
     def _column_style(self, column: int) -> Style:
         return self.columns[column].style if column < len(self.columns) else self.styles[None]
+
+    def _formula(self, written: str) -> str:
+        self._written.spend(len(written))
+        return a1_formula(written)
 
     def _serial(self, date: str) -> float:
         return to_serial(datetime.fromisoformat(date), self._epoch)
@@ -239,7 +242,7 @@ class TableReader:
         if spanned("").size > 1:
             self.layout.merges.append(spanned(""))
         if f"{TABLE}number-matrix-rows-spanned" in own:
-            self._arrays.add(spanned("matrix-"), a1_formula(own.get(_FORMULA, "")))
+            self._arrays.add(spanned("matrix-"), self._formula(own.get(_FORMULA, "")))
         if name := own.get(f"{TABLE}content-validation-name"):
             areas = self.validated.setdefault(name, [])
             if (

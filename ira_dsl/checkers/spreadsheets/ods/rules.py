@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ira_dsl.checkers.office.budget import Budget
 from ira_dsl.checkers.office.odf_styles import TABLE, attributes
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.spreadsheets.formulas.restating import restate, restate_validation
@@ -50,10 +51,11 @@ _VALIDATION = re.compile(
 
 
 def read_conditions(table: Element, styles: CellStyles) -> Iterator[Condition]:
-    groups = table.findall(f"{CALC}conditional-formats/{CALC}conditional-format")
-    RULES.enforce(sum(map(len, groups)), "a sheet")
-    for group in groups:
-        areas = tuple(area for _, area in areas_in(group.get(f"{CALC}target-range-address")))
+    budget = Budget(RULES, "a sheet")
+    for group in table.iterfind(f"{CALC}conditional-formats/{CALC}conditional-format"):
+        ranges = group.get(f"{CALC}target-range-address", "")
+        budget.spend(len(ranges.split()) * max(1, len(group)))
+        areas = tuple(area for _, area in areas_in(ranges))
         for rule in group.iterchildren(f"{CALC}*") if areas else ():
             own = attributes(rule)
             origin = _origin(own, areas)

@@ -3,7 +3,6 @@
 import re
 
 from ira_dsl.checkers.office.package import Element
-from ira_dsl.checkers.spreadsheets.references import Area, parse_area
 
 TRUE = ("1", "true")
 
@@ -27,10 +26,6 @@ def local_name(element: Element) -> str:
 def relationship_id(element: Element, kind: str = "id") -> str:
     """Its namespace differs between strict and transitional files."""
     return next((str(value) for name, value in element.items() if name.endswith("}" + kind)), "")
-
-
-def areas_of(text: str | None) -> tuple[Area, ...]:
-    return tuple(parse_area(each) for each in (text or "").split() if each != "#REF!")
 
 
 def unescaped(text: str) -> str:

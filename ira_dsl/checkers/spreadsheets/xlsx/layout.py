@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from ira_dsl.checkers.office.budget import Budget
 from ira_dsl.checkers.office.package import Element, Package
 from ira_dsl.checkers.spreadsheets.formulas.restating import quoted, restate, restate_validation
 from ira_dsl.checkers.spreadsheets.limits import RULES
 from ira_dsl.checkers.spreadsheets.model import Condition, Layout, Position, Validation, View
 from ira_dsl.checkers.spreadsheets.references import Area, address, parse_area
-from ira_dsl.checkers.spreadsheets.xlsx.attributes import areas_of, flag, relationship_id
+from ira_dsl.checkers.spreadsheets.xlsx.attributes import flag, relationship_id
 from ira_dsl.checkers.spreadsheets.xlsx.strings import read_text
 from ira_dsl.checkers.spreadsheets.xlsx.styles import Styles
 
@@ -40,8 +41,10 @@ def read_layout(root: Element, package: Package, part: str, styles: Styles) -> L
     )
 
 
-def _areas(element: Element) -> tuple[Area, ...]:
-    return areas_of(element.get("sqref") or element.findtext("{*}sqref"))
+def _areas(element: Element, budget: Budget, rules: int = 1) -> tuple[Area, ...]:
+    ranges = (element.get("sqref") or element.findtext("{*}sqref") or "").split()
+    budget.spend(len(ranges) * max(1, rules))
+    return tuple(parse_area(each) for each in ranges if each != "#REF!")
 
 
 def _origin(areas: tuple[Area, ...]) -> Position:
@@ -51,10 +54,9 @@ def _origin(areas: tuple[Area, ...]) -> Position:
 def _conditions(root: Element, styles: Styles) -> list[Condition]:
     groups = root.findall("{*}conditionalFormatting")
     groups += root.findall(_EXTENSION + "{*}conditionalFormattings/{*}conditionalFormatting")
-    rules = [
-        (rule, areas) for group in groups if (areas := _areas(group)) for rule in group.iterfind("{*}cfRule")
-    ]
-    RULES.enforce(len(rules), "a sheet")
+    budget = Budget(RULES, "a sheet")
+    placed = [(group, _areas(group, budget, len(group))) for group in groups]
+    rules = [(rule, areas) for group, areas in placed if areas for rule in group.iterfind("{*}cfRule")]
     rules.sort(key=lambda each: int(each[0].get("priority", 0)))
     return [_condition(rule, areas, styles) for rule, areas in rules]
 
@@ -89,10 +91,9 @@ def _test(rule: Element) -> tuple[str, list[str]]:
 
 def _validations(root: Element) -> Iterator[Validation]:
     path = "{*}dataValidations/{*}dataValidation"
-    rules = root.findall(path) + root.findall(_EXTENSION + path)
-    RULES.enforce(len(rules), "a sheet")
-    for rule in rules:
-        kind, areas = rule.get("type", "none"), _areas(rule)
+    budget = Budget(RULES, "a sheet")
+    for rule in (*root.iterfind(path), *root.iterfind(_EXTENSION + path)):
+        kind, areas = rule.get("type", "none"), _areas(rule, budget)
         operands = [
             "".join(each.itertext()).strip() for each in rule.iterchildren("{*}formula1", "{*}formula2")
         ]
