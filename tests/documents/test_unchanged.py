@@ -181,6 +181,13 @@ def test_moving_a_paragraph_is_a_change():
     assert changed(*(docx("".join(map(paragraph, order))) for order in ("abc", "bca")))
 
 
+@pytest.mark.parametrize(("lines", "is_change"), [(1, False), (30, True)])
+def test_empty_lines_beside_a_page_break(lines, is_change):
+    second = paragraph("Two", properties="<w:pageBreakBefore/>")
+    old, new = (docx(paragraph("One") + paragraph() * count + second) for count in (0, lines))
+    assert bool(changed(old, new)) == is_change
+
+
 def test_ignored_wording_does_not_hide_a_lost_format():
     old, new = docx(paragraph("Come ", run("today", "<w:b/>"))), docx(paragraph("Go today"))
     assert changed(old, new, "text") == ['paragraph 1: bold of "today" was True, is now False']

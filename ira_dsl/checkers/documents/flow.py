@@ -128,9 +128,11 @@ class Flow:
 
     def _is_slack(self, gap: Gap) -> bool:
         """Saving adds and drops empty lines at the end, by a page break, and above an opening table."""
-        if gap.old.stop == len(self.old) or _breaks(self.old, gap.old) or _breaks(self.new, gap.new):
+        breaks = _breaks(self.old, gap.old)
+        if gap.old.stop == len(self.old) or breaks != _breaks(self.new, gap.new):
             return True
-        return gap.old.stop == 0 and isinstance(self.old[0], Table)
+        opens_table = gap.old.stop == 0 and isinstance(self.old[0], Table)
+        return abs(len(gap.old) - len(gap.new)) <= breaks + opens_table
 
     def _deleted(self, index: int) -> Edit:
         block = self.old[index]

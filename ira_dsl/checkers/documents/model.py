@@ -79,13 +79,12 @@ class Document:
     def characters(self) -> list[Run]:
         """A run for each visible character but white space, to pair with those of `before`."""
         LISTED_CHARACTERS.enforce(len(self.text), self.path)
-        return [
-            Run(char, run.format, run.place)
-            for run in self.runs
-            if not run.hidden
-            for char in run.text
-            if not char.isspace()
-        ]
+        found: list[Run] = []
+        for run in self.runs:
+            letters = "" if run.hidden else "".join(run.text.split())
+            shared = {char: Run(char, run.format, run.place) for char in set(letters)}
+            found += map(shared.__getitem__, letters)
+        return found
 
     @member('all(match[2].subscript for match in document.find("CO2"))')
     def find(self, text: str) -> list[list[Run]]:

@@ -9,7 +9,7 @@ from ira_dsl.checkers.declare import Doc, member, record
 from ira_dsl.checkers.images import Image
 from ira_dsl.checkers.images.kinds import sniff
 from ira_dsl.checkers.office.attachments import Attachment
-from ira_dsl.checkers.office.runs import Alignment, Paragraph, Run, runs_of, text_of
+from ira_dsl.checkers.office.runs import Paragraph, Run, runs_of, text_of
 from ira_dsl.checkers.office.tables import Table
 from ira_dsl.checkers.state import Content
 from ira_dsl.checkers.values import Length, equal
@@ -20,8 +20,6 @@ Pages = Literal["all", "first", "even"]
 DrawingKind = Literal["picture", "shape", "object"]
 
 SAMPLE = 'document("~/report.docx")'
-
-
 PAPER = Rgb("#ffffff")
 
 
@@ -154,7 +152,7 @@ class Aside:
 
     @property
     @member('aside.page_number == "right"')
-    def page_number(self) -> Alignment | None:
+    def page_number(self) -> Literal["left", "center", "right"] | None:
         """The side on which a page number field shows, by alignment or tabs; none without one."""
         for block in self.blocks:
             rows = (

@@ -115,11 +115,11 @@ def _blocks_in(place: Place, document: Document) -> set[int]:
 
 def _new_things(place: Place, document: Document) -> str | None:
     """A plural takes in new things of its kind, and so does a number past the last one."""
-    numbered = {"paragraphs": document.paragraphs, "table": document.tables, "picture": document.pictures}
-    if place.kind not in numbered:
+    if not place.numbers:
         return place.kind
+    plural = place.kind.removesuffix("s") + "s"
     last = (place.kind == "paragraphs" and place.numbers[1]) or place.numbers[0] or 0
-    return place.kind.removesuffix("s") + "s" if last > len(numbered[place.kind]) else None
+    return plural if last > len(getattr(document, plural)) else None
 
 
 class Region:

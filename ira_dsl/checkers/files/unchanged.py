@@ -2,8 +2,9 @@
 
 import posixpath
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from ira_dsl.checkers.declare import Finding, builtin
 from ira_dsl.checkers.files.compare import differences, parse_selectors, read_whole
@@ -43,7 +44,8 @@ def _first(found: Iterable[Difference]) -> list[Difference]:
     return first
 
 
-class _Comparison(NamedTuple):
+@dataclass(frozen=True)
+class _Comparison:
     old: Content
     ignore: tuple[str, ...]
 

@@ -43,7 +43,7 @@ class Theme:
         self.root = root
         self._colors: dict[str, Rgb | None] = {}
         for slot in () if root is None else root.iterfind("{*}themeElements/{*}clrScheme/*"):
-            self._colors[slot.tag.rpartition("}")[2]] = self.drawing_color(slot)
+            self._colors[str(slot.tag).rpartition("}")[2]] = self.drawing_color(slot)
         self._fonts = {group: self._latin_font(group) for group in ("major", "minor")}
 
     @classmethod
@@ -74,7 +74,7 @@ class Theme:
         element = next(holder.iterchildren(*_COLOR_TAGS), None)
         if element is None:
             return None
-        if element.tag.endswith("schemeClr"):
+        if str(element.tag).endswith("schemeClr"):
             name = element.get("val", "")
             color = placeholder if name == "phClr" else self.color((mapping or {}).get(name, name))
         else:
@@ -83,7 +83,7 @@ class Theme:
             return color
         channels = _channels(color)
         for step in element.iterchildren("{*}*"):
-            channels = _transform(channels, step.tag.rpartition("}")[2], fraction(step.get("val")))
+            channels = _transform(channels, str(step.tag).rpartition("}")[2], fraction(step.get("val")))
         return _rgb(channels)
 
     def _latin_font(self, group: str) -> str | None:
@@ -120,7 +120,7 @@ def fraction(text: str | None) -> float:
 
 
 def _literal_color(element: Element) -> Rgb | None:
-    kind, value = element.tag.rpartition("}")[2], element.get("val", "")
+    kind, value = str(element.tag).rpartition("}")[2], element.get("val", "")
     if kind == "srgbClr":
         return hex_color(value)
     if kind == "sysClr":
