@@ -82,6 +82,8 @@ class Rules:
         )
         if unsaved not in ("disk", "memory"):
             raise UsageError(f"unsaved must be disk or memory, not {unsaved!r}")
+        if not 0 <= wait < float("inf"):
+            raise UsageError(f"wait must be a number of seconds from 0, not {wait}")
         verifier = verifier or self._agent(named_model(model), allow_gui, ledger)
         with opened(target) as final, opened_if_given(before) as initial:
             initial, answer = given_or_recorded(final, initial, answer)

@@ -113,6 +113,7 @@ def test_a_first_settings_file_is_told_by_its_settings(pair):
         ("a.txt", "a\nb\n", "a\nc\nd\nb\n", "a\nc\ne\nb\n"),
         ("a.txt", "a\nb\nc\n", "c\nb\na\n", "b\nc\na\n"),
         ("a.txt", "a\nb\n", "a\n", "b\n"),
+        ("a.txt", "a\n" * 20, "a\n" * 20 + "b\nc\n", "a\n" * 20 + "b\nc\nc\n"),
         ("a.json", '{"a": 1, "b": 2}', '{"a": 1}', '{"a": 1, "b": 3}'),
         ("a.json", '{"a": 1}', "{broken", '{"a": 2}'),
         ("a.xml", "<a><b/></a>", "<a><b/><c/></a>", "<a><b/><d/></a>"),
@@ -126,7 +127,7 @@ def test_a_first_settings_file_is_told_by_its_settings(pair):
             ),
         ),
     ],
-    ids=lambda value: value if isinstance(value, str) else "bytes",
+    ids=lambda value: value if value[:2] == "a." else "",
 )
 def test_a_near_miss_is_rejected(pair, tmp_path, name, old, new, near_miss):
     before, after = pair({name: old}, {name: new})

@@ -14,7 +14,7 @@ import shutil, pytest
 
 def test_passes(ira):
     assert ira.check("task.ira").reward == 1
-    assert ira.value('cell_value("~/shop/prices.csv", "B2")') == 5
+    assert ira.value('cell_value("~/shop/prices.csv", "A2")') == "tea"
     ira.check(ira.load("task.ira", price="6"), "wrong")
 
 def test_captures(ira):

@@ -21,7 +21,7 @@ check "the picture is wide" weight 2: image("~/view.png").width > 100
 check "the picture is calm"
 guard "it compiles not": file("~/note.txt").txet == ""
 """
-SHOWN_ROWS = "[...document.querySelectorAll('.row')].filter(row => row.checkVisibility()).map(row => row.dataset.verdict)"
+SHOWN = "[...document.querySelectorAll('.row')].flatMap(r => r.checkVisibility() ? r.dataset.verdict : [])"
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +75,7 @@ def test_one_run_is_whole_and_the_targets_text_stays_text(browser, judged):
     assert "did you mean `text`?" in text_of(browser, ".diagnostic")[0]
     assert MARKUP in text_of(browser, ".seen")[0]
     assert "read /home/user/view.png" in text_of(browser, "td")
-    assert browser.value("[...document.images].map(each => each.naturalWidth)") == [240]
+    assert browser.value("[...document.images].map(each => each.naturalWidth)") == [240, 240]
     assert browser.value("[window.ran, document.scripts.length]") == [None, 1]
     assert not {"\u202e", "\x1b"} & set(browser.value("document.body.textContent"))
     asked = [each["request"]["url"] for each in browser.happened("Network.requestWillBeSent")]
@@ -95,15 +95,15 @@ def test_the_policy_stops_a_script_that_is_not_ours(browser, judged):
 def test_many_runs_can_be_filtered(browser, judged):
     browser.open(reported("traces"))
     assert text_of(browser, "main > section dd")[2] == "66.7%"
-    assert browser.value(SHOWN_ROWS) == ["partial", "success", "failure"]
+    assert browser.value(SHOWN) == ["partial", "success", "failure"]
     browser.type_into("input", "SONG")
-    assert (browser.value(SHOWN_ROWS), text_of(browser, "output")) == (["failure"], ["1 of 3"])
+    assert (browser.value(SHOWN), text_of(browser, "output")) == (["failure"], ["1 of 3"])
     for name, value, shown in (("verdict", "success", "success"), ("model", "yes", "partial")):
         form = "document.forms[0]"
         browser.value(
             f"{form}.reset(); {form}.{name}.value = '{value}'; {form}.dispatchEvent(new Event('input'))"
         )
-        assert browser.value(SHOWN_ROWS) == [shown]
+        assert browser.value(SHOWN) == [shown]
 
 
 @pytest.fixture

@@ -15,6 +15,8 @@ from ira_dsl.engine.changes.states import States
 
 _SHADE_TOLERANCE, _DURATION_TOLERANCE, _TILES = 0.02, 0.25, 3
 
+_FEW_LINES = 12
+
 _CHARTS = "[[c.type, c.title, [[s.name, s.categories, s.values] for s in c.series]] for c in {}.charts]"
 _PIVOTS = "[[p.rows, p.columns, [[m.field, m.function] for m in p.measures], p.totals] for p in {}.pivots]"
 _VALUES = "[[c.value for c in row] for row in {}.grid()]"
@@ -119,10 +121,11 @@ def _placed(condition: str, states: States) -> Iterator[str]:
 
 def _in_text(path: str, states: States) -> Iterator[str]:
     now, was = f"file({path}).lines", f"before(file({path}).lines)"
-    yield states.pinned(f"[line for line in {now} if line not in {was}]")
-    if lost := states.recorded(gone := f"[line for line in {was} if line not in {now}]"):
-        yield f"{gone} == {literal(lost)}"
-    yield states.pinned(f"len({now})")
+    moves = (f"[line for line in {one} if line not in {other}]" for one, other in ((now, was), (was, now)))
+    if states.holds_after(f"len({now}) > {_FEW_LINES}") and (pins := list(_filled(states, *moves))):
+        yield from (*pins, states.pinned(f"len({now})"))
+    else:
+        yield states.pinned(now)
 
 
 def pins_of_difference(difference: Difference, content: Content, states: States) -> Iterator[str]:

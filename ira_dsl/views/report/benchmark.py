@@ -44,7 +44,7 @@ def _application(name: str, figures: Figures) -> Element:
 def benchmark_section(benchmark: Benchmark) -> Element:
     shares = {"Accuracy": benchmark.accuracy, "Precision": benchmark.precision, "Recall": benchmark.recall}
     figures = {name: "–" if share is None else percent(share) for name, share in shares.items()} | {
-        "Conditions without a model": percent(
+        "Settled without a model": percent(
             benchmark.routes.get("compiled", 0), sum(benchmark.routes.values())
         ),
         "Median tokens": f"{benchmark.tokens.get('median', 0):,.0f}",

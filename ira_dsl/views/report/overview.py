@@ -39,7 +39,7 @@ def totals(results: Sequence[Result]) -> Element:
     figures = {
         "Success": percent(counts["success"], len(results)),
         "Mean reward": reward_figure(sum(rewards) / len(rewards) if rewards else None),
-        "Conditions settled without a model": percent(compiled, len(checks)),
+        "Settled without a model": percent(compiled, len(checks)),
         "Tokens": f"{sum(result.cost.tokens for result in results):,}",
         "Median seconds": f"{median(result.cost.seconds for result in results):.2f}",
     }
@@ -71,11 +71,12 @@ def row(run: Run, body: Element) -> Element:
     result, label = run.result, run.label
     marks = [label.app, "labelled right" if label.label else "labelled wrong"] if label else []
     marks += [counted(result.cost.tokens, "token")] * bool(result.cost.model_calls)
-    problem = next((each.reason for each in result.checks if each.status != "pass"), "")
+    where = [run.trace.recording.state.target] if run.trace and not label else []
+    problem = [each.reason for each in result.checks if each.status != "pass"][:1]
     summary = tag(
         "summary",
         badge(result.verdict),
-        tag("span.name", tag("b", run.name), tag("small", problem) if problem else None),
+        tag("span.name", tag("b", run.name), tag("small", " · ".join([*problem, *where]))),
         tag("span.chips", *(tag("span.chip", mark) for mark in marks)),
         tag("span.reward", reward_figure(result.reward), title="Reward"),
     )
