@@ -102,7 +102,10 @@ def test_the_mouse(vm):
     eventually(f'"click click double right up" in {FORM}.text', vm)
     x, y, width, _ = box_of(vm, "Level")
     act(vm, action="drag", x=x + 8, y=y + 8, to_x=x + width + 9, to_y=y + 8).checked()
-    eventually('gui_elements(name="Level", role="slider")[0].value == 100', vm)
+    eventually(f'{FORM}.fields[-1].value == "100"', vm)
+    # Chromium's tree misses the end of a drag.
+    act(vm, action="key", keys="Left").checked()
+    eventually('gui_elements(name="Level", role="slider")[0].value == 99', vm)
 
 
 @pytest.mark.parametrize(
@@ -120,8 +123,15 @@ def test_a_wrong_action_is_refused(vm, action, reason):
 
 
 def test_a_bookmark_made_a_moment_ago_is_waited_for(desktop, vm):
-    bookmarks = '"~/my profile/Default/Bookmarks"'
-    desktop.key("ctrl+d")
-    wait_until(lambda: judge('gui_visible(name="Done", role="button")', vm).status == "pass", "the bubble")
-    desktop.key("Return")
-    assert_passes(f'"form.html" in (file({bookmarks}).text if settle({bookmarks}, 11) else "")', vm)
+    def bookmark_the_page():
+        desktop.key("ctrl+d")
+        eventually('gui_visible(name="Done", role="button")', vm)
+        desktop.key("Return")
+
+    # While it is starting, Chromium puts these writes off for longer.
+    bookmark_the_page()
+    wait_until((desktop.home / "my profile/Default/Bookmarks").exists, "the first write", seconds=200)
+    desktop.key("ctrl+Tab")
+    desktop.window("^Other")
+    bookmark_the_page()
+    assert_passes('[each.name for each in chrome.bookmarks()] == ["A <form>", "Other"]', vm)

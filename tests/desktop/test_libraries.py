@@ -18,7 +18,9 @@ def assert_tells(vm, *pairs: tuple[str, str], before=None, wait: float = 0) -> N
         assert_passes(" and ".join(conditions[::2]), vm, wait=wait)
     text = "".join(f'check "{number}": {condition}\n' for number, condition in enumerate(conditions))
     checks = ira_dsl.loads(text, strict=True).check(vm, before, trace=False).checks
-    assert [each.status for each in checks] == ["pass", "fail"] * len(pairs), [each.reason for each in checks]
+    assert [each.status for each in checks] == ["pass", "fail"] * len(pairs), "\n".join(
+        each.reason for each in checks
+    )
 
 
 @pytest.fixture
@@ -37,9 +39,11 @@ def keep(desktop, tmp_path):
 def test_chromium_a_moment_after_each_change(desktop, vm, started, keep):
     assert_tells(vm, ("chrome.tabs == []", 'chrome.page.title != ""'))
     pages = [desktop.write(f"{name}.html", f"<title>{name}</title>About {name}") for name in ("tea", "rice")]
-    started(desktop.chromium("--remote-debugging-port=0", *(page.as_uri() for page in pages)))
+    desktop.write(preferences := ".config/chromium/Default/Preferences", "{}")
+    initial = keep(preferences)
+    tea, rice = (page.as_uri() for page in pages)
+    started(desktop.chromium("--remote-debugging-port=0", tea, rice))
     desktop.window("^tea ")
-    initial = keep(".config/chromium/Default/Preferences")
     desktop.key("ctrl+Tab")
     desktop.window("^rice ")
     desktop.key("ctrl+shift+b")
@@ -49,8 +53,8 @@ def test_chromium_a_moment_after_each_change(desktop, vm, started, keep):
         vm,
         (f"chrome.setting({key}) == True", f"chrome.setting({key}) == False"),
         (f"chrome.others_unchanged([{key}])", "chrome.others_unchanged()"),
-        ('chrome.active_tab.title == "rice"', 'chrome.active_tab.title == "tea"'),
-        ('[tab.title for tab in chrome.tabs] == ["tea", "rice"]', "len(chrome.tabs) == 1"),
+        (f'chrome.active_tab.url == "{rice}"', f'chrome.active_tab.url == "{tea}"'),
+        (f"[tab.url for tab in chrome.tabs] == {[tea, rice]}", "len(chrome.tabs) == 1"),
         ('chrome.page.text == "About rice"', '"tea" in chrome.page.text'),
         ('{page.title for page in chrome.history()} == {"tea", "rice"}', "chrome.history() == []"),
         before=initial,
@@ -60,10 +64,11 @@ def test_chromium_a_moment_after_each_change(desktop, vm, started, keep):
 def test_vlc(desktop, vm, started):
     assert_tells(vm, ('vlc.status == "stopped" and vlc.media == ""', "not vlc.fullscreen"))
     film = desktop.home / "my film.mp4"
-    source = ["-f", "lavfi", "-i", "color=size=64x48:rate=1:duration=600"]
+    source = ["-f", "lavfi", "-i", "color=size=64x48:rate=1[out0];anullsrc=r=8000[out1]", "-t", "200"]
     subprocess.run(["ffmpeg", "-v", "error", *source, film], check=True)
     settings = desktop.write("other/vlcrc", "qt-max-volume=200\n")
-    started(desktop.vlc("--config", settings, "--vout=xcb_x11", "--fullscreen", film))
+    started(desktop.sound_server())
+    started(desktop.vlc("--config", settings, "--aout=pulse", "--vout=xcb_x11", "--fullscreen", film))
     assert_tells(
         vm,
         ('vlc.status == "playing"', 'vlc.status == "paused"'),

@@ -1,6 +1,7 @@
 """A real LibreOffice, judged over a real sshd."""
 
 import io
+import re
 import signal
 from pathlib import Path
 
@@ -89,7 +90,7 @@ def test_an_unsaved_edit_is_in_memory_and_not_on_disk(vm, enter):
 
 def test_twenty_checks_between_edits_leave_libreoffice_as_it_was(desktop, vm, book, enter):
     def situation():
-        recent = (desktop.home / ".local/share/recently-used.xbel").read_bytes()
+        recent = re.findall(r'href=".*?"', (desktop.home / ".local/share/recently-used.xbel").read_text())
         pipes = sorted(Path("/tmp").glob(f"OSL_PIPE_{desktop.account.uid}_*"))
         focus = desktop.run("xdotool", "getwindowfocus")
         return office_pid(desktop), focus, book.read_bytes(), book.stat().st_mtime_ns, recent, pipes

@@ -55,7 +55,8 @@ Content-Transfer-Encoding: base64
 YQ==
 --x--
 """
-XML = b"""<!DOCTYPE a [<!ENTITY e "x">]><?pi a?><a xmlns="u" xmlns:p="v"><!-- c --><p:b p:c="1">&e;<d/>t</p:b></a>"""
+XML = b"""<!DOCTYPE a [<!ENTITY e "x">]><?pi a?>
+<a xmlns="u" xmlns:p="v"><!-- c --><p:b p:c="1">&e;<d/>t</p:b></a>"""
 
 
 def damaged(data: bytes) -> Iterator[bytes]:
@@ -131,7 +132,7 @@ def test_bash():
 
 
 def test_sessions():
-    tabs = chrome_session([{"url": "https://example.com", "title": "é", "active": True}, {"url": "a:b"}])
+    tabs = chrome_session([{"url": "https://example.com", "active": True}, {"url": "a:b"}])
     survives(lambda data: session_tabs(OneFile(data), "~/.bashrc"), tabs)
 
 

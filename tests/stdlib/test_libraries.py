@@ -26,7 +26,8 @@ def prefs(values: dict) -> str:
 
 def registry(values: dict) -> str:
     items = (
-        f'<item oor:path="/org.openoffice.{path}"><prop oor:name="{name}"><value>{value}</value></prop></item>'
+        f'<item oor:path="/org.openoffice.{path}">'
+        f'<prop oor:name="{name}"><value>{value}</value></prop></item>'
         for key, value in values.items()
         for path, name in [key.rsplit("/", 1)]
     )

@@ -26,16 +26,12 @@ def sqlite_database(script: str) -> bytes:
         return database.serialize()
 
 
-def _padded(length: int, data: bytes) -> bytes:
-    return struct.pack("<I", length) + data + bytes(-len(data) % 4)
-
-
 def chrome_session(tabs: list[dict]) -> bytes:
-    """One window. A tab has a `url`, and may have a `title` and be `active`, `pinned` or `closed`."""
+    """One window. A tab has a `url`, and may be `active`, `pinned` or `closed`."""
     commands = []
     for position, tab in enumerate(tabs):
-        number, url, title = position + 10, tab["url"].encode(), tab.get("title", "")
-        page = _padded(len(url), url) + _padded(len(title), title.encode("utf-16-le"))
+        number, url = position + 10, tab["url"].encode()
+        page = struct.pack("<I", len(url)) + url + bytes(-len(url) % 4)
         commands += [
             (0, struct.pack("<2i", 1, number)),
             (2, struct.pack("<2i", number, position)),

@@ -164,7 +164,7 @@ class Desktop:
         """PulseAudio, with one output that goes nowhere."""
         modules = ["--load=module-null-sink", "--load=module-native-protocol-unix"]
         process = self.launch("pulseaudio", "-n", "--exit-idle-time=-1", *modules)
-        wait_until((self.runtime / "pulse/native").exists, "PulseAudio")
+        wait_until(lambda: self.run("pactl", "list", "short", "sinks", check=False), "PulseAudio")
         return process
 
     def start_server(self) -> None:

@@ -33,7 +33,8 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _EXPANSION = (
-    r"\$(?P<name>\w++|-)|\$\{(?P<braced>\w++)(?::-(?P<fallback>[^}$`'\"]*+))?\}|(?P<opaque>\$[({'@*?#!$]|`)"
+    r"\$(?P<name>\w++|-)|\$\{(?P<braced>\w++)(?::-(?P<fallback>[^}$`'\"]*+))?\}"
+    r"|(?P<opaque>\$[({'@*?#!$]|`)"
 )
 _BARE_PART = re.compile(
     rf"'(?P<single>[^']*+)'|(?P<double>{_DOUBLE})|\\(?P<escaped>.)|{_EXPANSION}|(?P<home>(?<![^:])~(?![^/:]))",

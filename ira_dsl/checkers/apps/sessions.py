@@ -23,7 +23,7 @@ class _Tab:
     position: int = 0
     pinned: bool = False
     current: int = 0
-    pages: dict[int, tuple[str, str]] = field(default_factory=dict)
+    pages: dict[int, str] = field(default_factory=dict)
 
     def prune(self, start: int, count: int) -> None:
         """Later entries of its back-and-forward list move up."""
@@ -33,7 +33,7 @@ class _Tab:
         if self.current >= start:
             self.current = self.current - count if self.current >= end else start - 1
 
-    def page(self) -> tuple[str, str]:
+    def page(self) -> str:
         return self.pages[min((at for at in self.pages if at >= self.current), default=max(self.pages))]
 
 
@@ -55,7 +55,7 @@ class _Session:
         elif command == _TAB_POSITION:
             self.tab(first).position = second
         elif command == _NAVIGATION:
-            self.tab(second).pages[third] = _url_and_title(payload[12:])
+            self.tab(second).pages[third] = _url(payload[12:])
         elif command == _SELECTED_NAVIGATION:
             self.tab(first).current = second
         elif command == _SELECTED_TAB:
@@ -71,7 +71,7 @@ class _Session:
         elif command == _PRUNED:
             self.tab(first).prune(second, third)
 
-    def open_tabs(self) -> list[tuple[str, str, bool, bool]]:
+    def open_tabs(self) -> list[tuple[str, bool, bool]]:
         shown = [
             (tab.window, tab)
             for tab in self.tabs.values()
@@ -81,16 +81,13 @@ class _Session:
         windows = {window for window, _ in shown}
         front = next((each for each in reversed(self.activated) if each in windows), max(windows, default=0))
         active = front, self.selected.get(front, 0)
-        return [(*tab.page(), (window, tab.position) == active, tab.pinned) for window, tab in shown]
+        return [(tab.page(), (window, tab.position) == active, tab.pinned) for window, tab in shown]
 
 
-def _url_and_title(pickled: bytes) -> tuple[str, str]:
-    """Each text has its length before it, and is padded to four bytes."""
+def _url(pickled: bytes) -> str:
+    """A title follows, but Chromium often writes the entry before the page has one."""
     (size,) = struct.unpack_from("<I", pickled)
-    rest = pickled[4 + size + -size % 4 :]
-    (length,) = struct.unpack_from("<I", rest)
-    title = rest[4 : 4 + 2 * length].decode("utf-16-le", "replace")
-    return pickled[4 : 4 + size].decode(errors="replace"), title
+    return pickled[4 : 4 + size].decode(errors="replace")
 
 
 def _commands(data: bytes) -> Iterator[tuple[int, bytes]]:
@@ -102,7 +99,7 @@ def _commands(data: bytes) -> Iterator[tuple[int, bytes]]:
             yield data[start], data[start + 1 : offset]
 
 
-def _replay(content: Content) -> list[tuple[str, str, bool, bool]]:
+def _replay(content: Content) -> list[tuple[str, bool, bool]]:
     SESSION_SIZE.enforce(len(content.data), content.path)
     if not content.data.startswith(b"SNSS"):
         raise Absent(f"{content.path} is not a browser's session")
@@ -117,7 +114,7 @@ def _replay(content: Content) -> list[tuple[str, str, bool, bool]]:
     return session.open_tabs()
 
 
-@builtin('session_tabs(glob("~/.config/google-chrome/Default/Sessions/*")[0])[0][1] == "Tea"', internal=True)
-def session_tabs(state: State, path: str) -> list[tuple[str, str, bool, bool]]:
-    """Each tab in Chromium's session file: its URL, title, and whether it is the active one and pinned."""
+@builtin('session_tabs(glob("~/.config/google-chrome/Default/Sessions/*")[0])[1][1]', internal=True)
+def session_tabs(state: State, path: str) -> list[tuple[str, bool, bool]]:
+    """Each tab in Chromium's session file: its URL, and whether it is the active one and pinned."""
     return state.read(path).parse(_replay)

@@ -36,7 +36,7 @@ class View:
         self._has_defaults = not _OVERLAY.fullmatch(content.path)
         patterns = _bookkeeping().get(content.name, {})
         self._is_ignored = _matcher(patterns.get("ignored", ()))
-        self.is_filled_in = _matcher(patterns.get("filled_in", ()))
+        self._is_filled_in = _matcher(patterns.get("filled_in", ()))
         self._is_also_compared = _matcher(patterns.get("also", ()))
         self.values: dict[str, Any] = {}
         for count, (key, value) in enumerate(self.settings.entries(), 1):
@@ -52,6 +52,14 @@ class View:
             return bool(self.values.get(key))
         groups = (key[: end.start()] for end in re.finditer(r"[.\[]|$", key))
         return any((setting := lookup("chrome", group)) and not setting.own_state for group in groups)
+
+    def is_filled_in(self, key: str) -> bool:
+        """Would the application write it by itself, where it was not set?"""
+        return self._is_filled_in(key) or (self.app == "libreoffice" and not self.is_common(key))
+
+    def is_common(self, key: str) -> bool:
+        setting = lookup_stored(self.app, key) if self.app else None
+        return bool(setting and setting.meaning)
 
     def default(self, key: str) -> Any:
         setting = lookup_stored(self.app, key) if self.app and self._has_defaults else None
@@ -90,8 +98,7 @@ def outline(content: Content) -> str:
     chosen = [
         key for key in view.values if view.is_chosen(key) and not _same(view.values[key], view.default(key))
     ]
-    if app := view.app:
-        chosen.sort(key=lambda key: not ((setting := lookup_stored(app, key)) and setting.meaning))
+    chosen.sort(key=lambda key: not view.is_common(key))
     shown: list[str] = []
     room = _OUTLINE_LENGTH
     for key in chosen:

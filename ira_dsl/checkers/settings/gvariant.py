@@ -105,7 +105,7 @@ class VariantReader:
         if type_.code in _PACKED:
             return struct.unpack(self._order + _PACKED[type_.code], data)[0]
         if type_.code in "sog":
-            if data[-1:] != b"\0":
+            if bytes(data[-1:]) != b"\0":
                 raise Broken("a text does not end")
             return str(data[:-1], "utf-8")
         if type_.code == "v":

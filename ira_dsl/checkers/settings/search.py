@@ -9,10 +9,12 @@ from functools import cache, lru_cache
 from ira_dsl.checkers.settings.catalogue import FOLDER
 
 _WORD = re.compile(r"[A-Z]{2,}s\b|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_APPLICATION = re.compile(r"\b(vs|visual studio) ?code\b|\blibre ?office\b", re.IGNORECASE)
 _FILLER = re.compile(
     r"a|about|am|an|and|any|are|as|at|be|but|by|can|change|could|do|for|from|have|help|how|i|if|in|is|it|its"
     r"|just|like|make|me|my|of|off|on|or|org|please|s|set|settings?|so|t|that|the|them|this|to|turn|want"
     r"|when|whenever|with|would|you|should|don|get|let|no|not|use|all|each|there|their|they|too|was|will|way"
+    r"|ago|now|other|rest|while"
 )
 _ENDING = re.compile(r"(?<=\w{3})(ically|ations?|ing|ed|es|ly|er|(?<!s)s|e)$")
 _AMERICAN = {"colour": "color", "favourit": "favorit", "centr": "cent", "maximum": "max", "minimum": "min"}
@@ -38,7 +40,7 @@ def near_misses(key: str, keys: list[str]) -> list[str]:
 
 def ranked(meanings: dict[str, str], text: str, app: str) -> list[str]:
     """Order the keys that share a word with `text` by the rarity of the shared words, as BM25 does."""
-    asked = _stems(text) - _stems(app)
+    asked = _stems(_APPLICATION.sub("", text)) - _stems(app)
     described = {key: _stems(f"{key} {meaning}") for key, meaning in meanings.items()}
     scores: dict[str, float] = defaultdict(float)
     for stem in sorted(asked):

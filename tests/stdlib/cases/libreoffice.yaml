@@ -12,7 +12,7 @@ cases:
   fail: [snap/libreoffice/current/.config/libreoffice/4/user/registrymodifications.xcu: *impress]
 - rule: libreoffice.others_unchanged(["/org.openoffice.Office.Impress/Grid/Option/SnapToGrid"])
   before: {xcu: *impress}
-  pass: [xcu: {registry: {Office.Draw/Grid/Option/SnapToGrid: "true", Office.Common/Misc/FirstRun: "false"}}]
+  pass: [xcu: {registry: {Office.Draw/Grid/Option/SnapToGrid: "true", Office.Common/Misc/FirstRun: "false", Office.Writer/Layout/Other/MeasureUnit: 8}}]
   fail: [xcu: *draw]
 - rule: libreoffice.save_format("Writer") == "docx"
   pass:

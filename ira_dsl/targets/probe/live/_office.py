@@ -153,7 +153,7 @@ def _document_at(uno: Any, context: Any, path: str) -> Any:
 
 
 def _copy(uno: Any, context: Any, document: Any) -> bytes:
-    """Export what Ctrl+S would write. A stream, unlike a file, is not listed as a recent document."""
+    """Export what Ctrl+S would write. A stream, unlike a file, adds no entry to the recent documents."""
     stream = _service(context, "io.SequenceOutputStream")
     destination = uno.createUnoStruct("com.sun.star.beans.PropertyValue")
     destination.Name, destination.Value = "OutputStream", stream
