@@ -10,4 +10,5 @@ if [ ! -f "$peers/installed" ]; then
     touch "$peers/installed"
 fi
 shift
+unset PYTHONDONTWRITEBYTECODE # An installed package has its bytecode.
 exec "$peers/bin/python" -m benchmarks.peers --folder "$peers/../inputs" "$@"

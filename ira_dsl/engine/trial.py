@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from ira_dsl.checkers.declare import topic_of
 from ira_dsl.checkers.formats import format_by_suffix
 from ira_dsl.checkers.state import State
 from ira_dsl.compiler.program import Condition, Program
@@ -51,7 +52,10 @@ def _unguarded_files(program: Program, state: State) -> Iterator[Mistake]:
             seen = state.observations.get(Request("read", (path,)))
             is_edited = seen.problem is None if seen else not guards
             is_guarded = any(f"{path}/".startswith(f"{each}/") for each in guarded)
-            if is_edited and not is_guarded and format_by_suffix(posixpath.splitext(path)[1].lower()):
+            format = format_by_suffix(posixpath.splitext(path)[1].lower())
+            if format and topic_of(format.differences) == "images":  # One comparison covers all of it.
+                is_guarded |= Request("read", (path,)) in state.before.touched
+            if is_edited and not is_guarded and format:
                 guarded.add(path)
                 repair = "add a guard with `unchanged(path, ignore=[what the task changes])`"
                 yield _at_header(

@@ -79,6 +79,13 @@ def test_repairs_are_bounded_and_doing_nothing_never_pays(model, before):
     assert proposal.rules.check(before, before).reward == 0
 
 
+def test_only_judge_must_do_without_an_initial_state_that_is_not_given(model, after):
+    model.script(GOOD, GOOD, rules_block(CHECK), rules_block(CHECK))
+    assert ira_dsl.propose(TASK, model="m").diagnostics == []
+    assert ira_dsl.judge(TASK, after, model="m").verdict == "success"
+    assert "E316" in model.sent(2)
+
+
 def test_the_model_can_ask(model, before):
     questions = 'topic pdf\nsettings vlc maximum volume\n~/shop/diary.txt\nsheet("~/shop/prices.csv").name'
     model.script(f"```ask\n{questions}\n```", GOOD)

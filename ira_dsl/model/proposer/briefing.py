@@ -40,6 +40,7 @@ class Briefing:
     ) -> None:
         self.instruction = instruction
         self.before = before if before is None or isinstance(before, Baseline) else Baseline(before)
+        self.never_before = before is None and not before_comes_later
         self._screenshots, self._final = list(screenshots), final
         self._inspection = Inspection(self.before, self.before) if self.before else None
         self._topics = topics_for(instruction, [])

@@ -72,7 +72,8 @@ class Proposer:
             messages += [reply.message, Message("user", feedback)]
 
     def _tried(self, program: Program) -> Draft:
-        return Draft(program, findings(program, self._briefing.before, self._right, self._wrong))
+        before, never_before = self._briefing.before, self._briefing.never_before
+        return Draft(program, findings(program, before, self._right, self._wrong, never_before=never_before))
 
     def _review(self, text: str) -> str:
         """Return what to send back: nothing if the draft is sound, or if the model stands by its warnings."""
