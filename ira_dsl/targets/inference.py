@@ -65,6 +65,19 @@ class Inference:
         read = self._known.get(Request("read", (path,)))
         if kind == "hash" and read and read.blob is not None:
             return Observation({**facts, "sha256": digest(read.blob)})
+        if kind == "tree":
+            return Observation({"entries": self._subtree(path)})
+        raise _NotRecorded
+
+    def _subtree(self, path: str) -> dict[str, Any]:
+        """A folder's entries, from those of a folder around it."""
+        top = path
+        while top != (top := posixpath.dirname(top)):
+            seen, inside = self._known.get(Request("tree", (top,))), path[len(top) :].lstrip("/")
+            entries = seen.facts["entries"] if seen and seen.problem is None else {}
+            if inside in entries and entries[inside]["kind"] == "folder":
+                below = (name for name in entries if name.startswith(f"{inside}/"))
+                return {name.removeprefix(f"{inside}/"): entries[name] for name in below}
         raise _NotRecorded
 
     def stat(self, path: str) -> Mapping[str, Any]:

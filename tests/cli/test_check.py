@@ -101,6 +101,15 @@ def test_a_snapshot_serves_as_the_initial_and_as_the_final_state():
     assert ran.exit_code == 3 and "was not recorded" in ran.stdout
 
 
+@pytest.mark.parametrize("kept", ["~", "/"])
+def test_a_kept_folder_answers_for_the_folders_in_it(kept):
+    run("snapshot", "--target=before", f"--keep={kept}", "-oall")
+    codes = [
+        run("eval", 'unchanged("~/shop")', "--before=all", f"--target={each}") for each in ("before", "right")
+    ]
+    assert [each.exit_code for each in codes] == [0, 1]
+
+
 def test_replay_needs_only_the_trace():
     check("task.ira", "--trace=run.trace", target="wrong")
     Path("wrong").rename("gone")

@@ -172,4 +172,5 @@ def test_from_a_snapshot_to_a_live_machine(shop):
         assert ran.exit_code == 0 and 'line 1 was "one", is now "two"' in ran.stdout
         assert run("check", "draft.ira", *server.arguments, "--before=old").exit_code == 0
     assert run("check", "draft.ira", "--target=old", "--before=old").exit_code == 1
-    assert str(account.home) not in Path("draft.ira").read_text()
+    assert str(account.home) not in (text := Path("draft.ira").read_text())
+    assert 'unchanged("~/Notes", ignore=["./a.txt"])' in text
