@@ -1,10 +1,13 @@
 """What a worker keeps must save work, and never change a result."""
 
 import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import ira_dsl
+from ira_dsl.checkers.core.patterns import PATTERN_TIME
 from ira_dsl.checkers.state import Content
 from ira_dsl.outcomes import Unknown, UsageError
 from ira_dsl.training import caches
@@ -81,6 +84,25 @@ def test_a_readers_refusal_of_the_initial_state_is_not_remembered(judge, monkeyp
     assert judge(job()).reward == 1
     worn += seen
     assert [judge(job()).reward for _ in range(2)] == [None if cause == "judge" else 1, 1]
+
+
+def test_other_threads_do_not_use_up_a_patterns_time(judge, task, monkeypatch):
+    monkeypatch.setattr(PATTERN_TIME, "most", 0.4)
+    make_state(task / "after/right", {"note.txt": ("word" + " " * 5000) * 600})
+    fields = job(rules='check "a": len(find_all(file("~/note.txt").text, r"\\w+")) == 600')
+    assert judge(fields).reward == 1
+    done = threading.Event()
+
+    def burn():
+        while not done.is_set():
+            sum(range(1000))
+
+    with ThreadPoolExecutor(4) as others:
+        for _ in range(4):
+            others.submit(burn)
+        reward = judge(fields).reward
+        done.set()
+    assert reward in (1, None)
 
 
 def test_what_is_kept_is_bounded():

@@ -2,6 +2,7 @@
 
 import math
 import re
+import time
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Annotated, Any
@@ -10,7 +11,7 @@ from ira_dsl.checkers.declare import Checked, builtin
 from ira_dsl.checkers.display import show
 from ira_dsl.checkers.effort import CHARACTERS_PER_STEP, TEXT_LENGTH, spend
 from ira_dsl.limits import Limit
-from ira_dsl.outcomes import Absent
+from ira_dsl.outcomes import Absent, Unknown
 
 PATTERN_TIME = Limit("the time of a regular expression", 2, "seconds")
 PATTERN_SIZE = Limit("a regular expression with its counts written out", 20_000, "characters", "judge")
@@ -57,12 +58,16 @@ Pattern = Annotated[str, Checked("pattern", _compiled)]
 
 def _matches_in(text: str, pattern: str) -> Iterator[Any]:
     spend()
+    started = time.thread_time()
     try:
-        for match in _compiled(pattern).finditer(text, timeout=PATTERN_TIME.most):
+        # The time-out counts all threads, so the others are not invited to run at every match.
+        for match in _compiled(pattern).finditer(text, timeout=PATTERN_TIME.most, concurrent=False):
             spend(1, however_long=True)
             yield match
-    except (TimeoutError, MemoryError):
+    except (TimeoutError, MemoryError) as error:
         spend(however_long=True)
+        if isinstance(error, TimeoutError) and time.thread_time() - started < PATTERN_TIME.most / 4:
+            raise Unknown(f"the judge was too busy to match the pattern {show(pattern)}") from None
         raise PATTERN_TIME.exceeded(f"the pattern {show(pattern)}") from None
     spend(however_long=True)
 
