@@ -11,6 +11,7 @@ import resource
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -81,6 +82,9 @@ def main(total: int) -> None:
             Path(folder, "jobs"), (states[at % len(states)] | {"id": at} for at in range(total))
         )
         one, two = (run_on(cores[:count], jobs, total) for count in (1, 2))
+        # Two cores are often less than twice one: they may share a cache, or be two threads of one.
+        with ThreadPoolExecutor() as both:
+            apart = max(run.seconds for run in both.map(lambda core: run_on([core], jobs, total), cores))
     for name, run in (("one core", one), ("two cores", two)):
         memory = ", ".join(
             f"{size:.0f} MB at {share:.0%}" for size, share in zip(run.megabytes, SHARES, strict=False)
@@ -88,6 +92,7 @@ def main(total: int) -> None:
         times = f"{run.seconds:.1f} s ({run.processor_seconds:.1f} s of processor time)"
         click.echo(f"{name}: {total:,} jobs in {times}, {total / run.seconds:.0f} a second; {memory}")
     click.echo(f"two cores are {one.seconds / two.seconds:.2f} times as fast as one")
+    click.echo(f"this machine allows {2 * one.seconds / apart:.2f}, going by two batches on a core each")
 
 
 if __name__ == "__main__":

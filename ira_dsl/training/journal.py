@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from ira_dsl.limits import MB, Limit
+from ira_dsl.limits import MB, NESTING, Limit
 from ira_dsl.outcomes import UsageError
 from ira_dsl.storage import written_whole
 
@@ -32,7 +32,12 @@ def parse_object(text: bytes, subject: str) -> Record:
         raise UsageError(f"{subject} is not JSON: {error}") from None
     if not isinstance(record, dict):
         raise UsageError(f"{subject} is not a JSON object")
-    return record
+    level: list[Any] = [record]
+    for _ in range(NESTING.most):
+        inner = (each.values() if isinstance(each, dict) else each for each in level)
+        if not (level := [each for values in inner for each in values if isinstance(each, dict | list)]):
+            return record
+    raise UsageError(str(NESTING.exceeded(subject)))
 
 
 @contextmanager

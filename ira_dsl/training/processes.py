@@ -137,7 +137,10 @@ def serve(descriptor: int) -> None:
     def answer(number: int, job: Job, settings: Settings) -> None:
         result = worker.judge(job, settings)
         with sending, suppress(OSError):
-            channel.send((number, result))
+            try:
+                channel.send((number, result))
+            except RecursionError:
+                channel.send((number, JobResult.failed("a tool call of the model is nested too deeply")))
 
     with suppress(EOFError, OSError):
         while request := channel.recv():

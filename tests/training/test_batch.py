@@ -66,6 +66,7 @@ def test_bad_lines_get_null_rewards_and_stop_nothing(task, pool, monkeypatch):
         b"[1]",
         b'{"id": "caf\xe9"}',
         json.dumps(job(id="long", answer="x" * 5000)).encode(),
+        b'{"id": "deep", "metadata": ' + b"[" * 300 + b"]" * 300 + b"}",
         json.dumps(job(id="typo", befor="x")).encode(),
         json.dumps(job("gone", id="gone")).encode(),
         json.dumps(job("half", id=0)).encode(),
@@ -74,7 +75,7 @@ def test_bad_lines_get_null_rewards_and_stop_nothing(task, pool, monkeypatch):
     for earlier in (0, 4):
         tally = run_batch(task / "jobs", task / "out", pool)
         results = read_lines(task / "out")
-        assert (tally.total, tally.earlier, tally.without_reward, len(results)) == (10, earlier, 8, 10)
+        assert (tally.total, tally.earlier, tally.without_reward, len(results)) == (11, earlier, 9, 11)
         named = {each["id"]: each["reward"] for each in results if each["id"] is not None}
         assert named == {"a": 1, 0: 0.5, "typo": None, "gone": None}
         errors = [each["error"] for each in results if each["id"] is None]
@@ -85,7 +86,9 @@ def test_bad_lines_get_null_rewards_and_stop_nothing(task, pool, monkeypatch):
             "7 is not a JSON",
             "8 is not UTF",
             "9 is past",
+            "10 is past the limit on nesting",
         ]
+        assert len(errors) == len(expected)
         assert all(map(str.startswith, errors, [f"line {each}" for each in expected]))
 
 

@@ -24,7 +24,7 @@ def _cases_of(folder: Path, rules: Path | None, evaluator: Evaluator) -> Iterato
     if not isinstance(states, dict) or not states:
         raise UsageError(f"{file} needs `states`, an object with a label for each final state")
     shared = {
-        "instruction": task.get("instruction"),
+        "instruction": task.get("instruction") or None,
         "rules": str(rules / f"{name}.ira") if rules else _existing(folder / "task.ira"),
         "before": _existing(folder / "before"),
         "screenshots": [str(each) for each in folder.glob("before.png")],
