@@ -2,12 +2,14 @@
 
 import io
 import time
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
 
 import ira_dsl
 from ira_dsl.evidence import Request
+from ira_dsl.targets.probe.live import settle
 from tests.support.accounts import unprivileged_account
 from tests.support.desktop import SCREEN, running_desktop
 from tests.support.judging import assert_passes, judge
@@ -118,17 +120,19 @@ def test_settling_ends_at_the_write_and_replaces_an_earlier_read(desktop, vm, st
 check "read in the first trip": file("~/late.txt").text == "new"
 check "waited for in the second": settle(file("~/where.txt").text, 20) and file("~/late.txt").text == "new"
 """
-    compiled, start = ira_dsl.loads(rules, strict=True), time.monotonic()
+    compiled = ira_dsl.loads(rules, strict=True)
     started(desktop.launch("sh", "-c", "while sleep 1.5; do printf new > a; mv a late.txt; done"))
     result = compiled.check(vm, trace=tmp_path / "trace")
-    assert result.verdict == "success" and time.monotonic() - start < 15
+    assert result.verdict == "success"
+    assert vm.gather([Request("settle", (f"{desktop.home}/late.txt", "20"))])[0].facts == {"written": True}
     assert ira_dsl.replay(result.trace).checks == result.checks
 
 
-def test_waits_in_one_trip_overlap(vm):
-    start = time.monotonic()
-    assert_passes('all([settle(f"~/{n}", 1) for n in range(10)])', vm)
-    assert 1 <= time.monotonic() - start < 9
+def test_waits_count_from_the_start_of_the_trip_and_so_overlap(monkeypatch, tmp_path):
+    pauses = []
+    monkeypatch.setenv("TRIP_STARTED", str(time.monotonic() - 5))
+    monkeypatch.setattr(settle, "time", SimpleNamespace(monotonic=time.monotonic, sleep=pauses.append))
+    assert (settle.observe(str(tmp_path / "late"), "5")[0], sum(pauses)) == ({"written": False}, 0)
 
 
 def test_no_accessibility_bus_and_then_wayland():

@@ -3,7 +3,6 @@
 import errno
 import os
 import struct
-import time
 from pathlib import Path
 
 import pytest
@@ -143,10 +142,8 @@ def test_the_stated_limits_are_the_probes():
 
 def test_an_endless_command_is_stopped(desktop, monkeypatch):
     monkeypatch.setattr(shell, "MOST_SECONDS", 0.3)
-    start = time.monotonic()
     with pytest.raises(Refusal, match="limit on time"):
-        shell.observe("trap '' TERM; exec >&- 2>&-; sleep 60")
-    assert time.monotonic() - start < 10
+        shell.observe("trap '' TERM; exec >&- 2>&-; sleep infinity")
 
 
 @pytest.mark.parametrize("missing_call", ["_CREATE_RULESET", "_RESTRICT_SELF"])

@@ -47,6 +47,10 @@ cases:
 - rule: chrome.profile_name() == "Ada"
   pass: [state: *two, prefs: {profile: {name: Ada}}]
   fail: [{state: {profile: {info_cache: {Default: {name: Bo}}}}, prefs: {profile: {name: Ada}}}]
+- rule: chrome.profile_name("Work") == "Office"
+  before: {state: *two}
+  pass: [state: {profile: {info_cache: {Default: {name: Ada}, Profile 1: {name: Office}}}}]
+  fail: [state: {profile: {info_cache: {Default: {name: Office}, Profile 1: {name: Work}}}}]
 - rule: file_exists(chrome.settings_file())
   pass: [{}]
   fail: [{prefs: null, work: {}}]
