@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Generator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
@@ -50,12 +50,12 @@ def ira(request: pytest.FixtureRequest) -> Judge:
     return Judge(request.config, request.path.parent)
 
 
-@pytest.hookimpl(wrapper=True, tryfirst=True)
-def pytest_runtest_makereport(
-    item: pytest.Item, call: pytest.CallInfo[None]
-) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+@pytest.hookimpl(
+    hookwrapper=True, tryfirst=True
+)  # The newer `wrapper` would break every run on an old pluggy.
+def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
     """Unknown from the fixture is an error. Not even `xfail` may turn it into a result."""
-    report = yield
+    report = (yield).get_result()
     if (
         call.excinfo
         and isinstance(call.excinfo.value, Unknown)
@@ -64,7 +64,6 @@ def pytest_runtest_makereport(
         report.outcome = "failed"
         vars(report).pop("wasxfail", None)
         vars(report)["ira_unknown"] = True
-    return report
 
 
 @pytest.hookimpl(tryfirst=True)
