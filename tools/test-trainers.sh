@@ -17,7 +17,8 @@ install() {
 }
 
 newer_python() {
-    for python in ${HARBOR_PYTHON:-python3 python3.{12,13,14} "${PYENV_ROOT:-$HOME/.pyenv}"/versions/3.1[2-9]*/bin/python}; do
+    local pyenv=${PYENV_ROOT:-$HOME/.pyenv}/versions
+    for python in "${HARBOR_PYTHON:-python3}" python3.{12,13,14} "$pyenv"/3.1[2-9]*/bin/python; do
         "$python" -c 'import sys; sys.exit(sys.version_info < (3, 12))' 2>/dev/null && echo "$python" && return
     done
     echo "Harbor needs Python 3.12 or later; name one with HARBOR_PYTHON" >&2

@@ -57,6 +57,13 @@ def traces_options(command: options.Command) -> options.Command:
     return call
 
 
+def measuring_options(command: options.Command) -> options.Command:
+    judging = options.model_option, options.scoring_options, options.library_option, evaluator_option
+    for option in (traces_options, options.format_option("text", "json"), *judging):
+        command = option(command)
+    return command
+
+
 class Progress:
     """On standard error: a line that a terminal rewrites, or now and then a new one in a log."""
 

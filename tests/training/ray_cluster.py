@@ -8,6 +8,8 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
+from itertools import takewhile
 from pathlib import Path
 
 from tests.support.rollouts import COMMAND, children_of, has_lines, wait_until
@@ -34,8 +36,17 @@ def main(task: Path, temporary: Path) -> None:
     second = start_node(task, f"--address={ADDRESS}")
     [raylet] = children_of(second.pid, "raylet/raylet")
     out = task / "on-ray"
-    command = [*COMMAND, "batch", task / "jobs", "-o", out, f"--ray={ADDRESS}", "--traces", task / "traces"]
-    with subprocess.Popen(command) as batch:
+    command = [*COMMAND, "batch", "/dev/stdin", "-o", out, f"--ray={ADDRESS}", "--traces", task / "traces"]
+    lost, fed = threading.Event(), []
+    with subprocess.Popen(command, cwd=task, stdin=subprocess.PIPE, bufsize=0, pipesize=4096) as batch:
+
+        def feed() -> None:
+            """Jobs keep coming until the losses are over, so the batch cannot end before them."""
+            with open(task / "jobs", "rb") as lines, batch.stdin:
+                for line in takewhile(lambda _: not lost.is_set(), lines):
+                    fed.append(batch.stdin.write(line))
+
+        (feeder := threading.Thread(target=feed, daemon=True)).start()
 
         def kill_a_busy_worker() -> bool:
             workers = children_of(raylet, "^ray::judge_parcel")
@@ -47,7 +58,10 @@ def main(task: Path, temporary: Path) -> None:
         wait_until(kill_a_busy_worker, batch)
         wait_until(lambda: children_of(raylet, "^ray::judge_parcel"), batch)
         os.kill(raylet, signal.SIGKILL)
+        lost.set()
         assert not children_of(batch.pid, "ira_dsl.training.processes"), "a job was judged off the cluster"
+        feeder.join()
+    assert out.read_bytes().count(b"\n") == len(fed), "a job was lost"
     sys.exit(batch.returncode)
 
 

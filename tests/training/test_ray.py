@@ -40,9 +40,7 @@ def test_a_cluster_that_loses_a_worker_and_a_node_gives_the_same_results(task, m
     (task / "task.ira").write_text(RULES.replace('file_exists("~/note.txt")', "own.noted()"))
     ira_dsl.snapshot(task / "before", task / "first", keep=["~/*"])
     odd = [job(id=-1, before="first"), job(id=-2, rules="gone.ira")]
-    jobs = write_lines(task / "jobs", odd + many_jobs(300))
-    with Pool(traces=False) as pool:
-        run_batch(jobs, task / "calm", pool)
+    write_lines(task / "jobs", jobs := odd + many_jobs(20_000))
     with tempfile.TemporaryDirectory(prefix="ray-") as short:  # for the length of its sockets' paths
         settings = {"HOME": short, "RAY_TMPDIR": short, "RAY_USAGE_STATS_ENABLED": "0"}
         settings |= {"RAY_health_check_period_ms": "500", "RAY_health_check_initial_delay_ms": "0"}
@@ -51,6 +49,9 @@ def test_a_cluster_that_loses_a_worker_and_a_node_gives_the_same_results(task, m
             command, cwd=PROJECT, env=os.environ | settings, capture_output=True, text=True, timeout=400
         )
     assert ran.returncode == 0, ran.stderr
+    fed = write_lines(task / "fed", jobs[: len(read_lines(task / "on-ray"))])
+    with Pool(traces=False) as pool:
+        run_batch(fed, task / "calm", pool)
     assert essence(task / "on-ray") == essence(task / "calm")
     results = [each for each in read_lines(task / "on-ray") if each["id"] != -2]
     assert {Path(each["trace"]) for each in results} == set((task / "traces").iterdir())

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from ira_dsl.cli import bulk, options
+from ira_dsl.cli import bulk
 from ira_dsl.cli.options import Settings
 from ira_dsl.training.evaluation.corpus import measure, read_corpus
 from ira_dsl.training.jobs import Evaluator
@@ -18,12 +18,7 @@ from ira_dsl.training.pool import Pool
     metavar="DIR",
     help="Holds <task id>.ira for each task. Default: the task's own task.ira, or else a proposal.",
 )
-@bulk.evaluator_option
-@options.format_option("text", "json")
-@bulk.traces_options
-@options.library_option
-@options.scoring_options
-@options.model_option
+@bulk.measuring_options
 @bulk.pool_options
 def bench(
     corpus: Path,

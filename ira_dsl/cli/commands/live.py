@@ -51,12 +51,7 @@ def _started(factory: str, arguments: str) -> Any:
         "--after-step", type=_SECONDS, default=Protocol.after_step, show_default=True, metavar="SECONDS"
     ),
 )
-@bulk.evaluator_option
-@options.format_option("text", "json")
-@bulk.traces_options
-@options.library_option
-@options.scoring_options
-@options.model_option
+@bulk.measuring_options
 @click.option("--allow-gui", is_flag=True, help="Let the agent use the mouse and keyboard.")
 @click.option("--home", metavar="PATH", help="Where ~ is on the machine.")
 def live(
