@@ -55,7 +55,8 @@ def _unguarded_files(program: Program, state: State) -> Iterator[Mistake]:
             format = format_by_suffix(posixpath.splitext(path)[1].lower())
             if format and topic_of(format.differences) == "images":  # One comparison covers all of it.
                 is_guarded |= Request("read", (path,)) in state.before.touched
-            if is_edited and not is_guarded and format:
+            is_a_librarys_own = "/." in path and posixpath.basename(path) not in program.source.text
+            if is_edited and not is_guarded and format and not is_a_librarys_own:
                 guarded.add(path)
                 repair = "add a guard with `unchanged(path, ignore=[what the task changes])`"
                 yield _at_header(

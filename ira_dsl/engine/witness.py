@@ -48,7 +48,7 @@ def explain(term: Term, run: Run, truth: bool = False) -> str:
             return explain(term.children[0], run, not truth)
         case ("let", _):
             return explain(term.data.body, run, truth)
-        case ("rule", _) if term.data.body.source is term.source:
+        case ("rule", _) if term.data.body.source is term.source or _is_finding(term.data.body):
             bind_arguments(term, run)
             return explain(term.data.body, run, truth)
         case ("conditional", _):
@@ -61,13 +61,21 @@ def explain(term: Term, run: Run, truth: bool = False) -> str:
         case ("apply", "compare"):
             return _comparison(term, run, truth)
         case ("apply", "finding"):
-            detail = term.children[0].code(run).detail
+            call = term.children[0]
+            detail = call.code(run).detail
+            if call.role == "builtin" and call.data.name == "near":  # It knows only the numbers.
+                detail = f"{_subject(call.children[0], run)}: {detail}"
             return f"{detail}, and the opposite was expected" if truth else str(detail)
         case ("apply", "builtin" | "method") | ("rule", _):
             inputs = [child for child in term.children if child.reads or child.free]
             found = "".join(f"; {_found(child, run)}" for child in inputs[:2] if child.kind != "lambda")
             return f"`{term.text}` is {truth}{found}"
     return f"{_found(term.unconverted(), run)}, expected {not truth}"
+
+
+def _is_finding(term: Term) -> bool:
+    """A library's own logic would mean little to the reader, but what a built-in found does."""
+    return term.role == "finding" or (term.kind == "rule" and _is_finding(term.data.body))
 
 
 def _quantifier(term: Term, run: Run, truth: bool) -> str:

@@ -125,6 +125,15 @@ def test_lint_tries_the_rules():
     assert run("lint", "broken.ira").exit_code == 2
 
 
+def test_lint_compiles_libraries():
+    write("ours.ira", "rule twice(n: number) = 2 * n")
+    write("places.ira", 'let desktop = "~/Desktop"')
+    assert [run("lint", path).exit_code for path in ("ours.ira", ".", "places.ira")] == [0, 0, 2]
+    write("ours.ira", "rule twice(n: number) = 2 * m")
+    ran = run("lint", ".")
+    assert (ran.exit_code, "E201" in ran.stdout) == (1, True)
+
+
 def test_a_broken_expression_costs_only_its_condition():
     make_state(Path("right"), {"a.txt": ""})
     write("half.ira", 'check "a": file_exists("~/a.txt")\ncheck "b": file("~/a.txt").txet == ""')

@@ -85,3 +85,8 @@ def test_when_there_will_be_no_initial_state(rule):
     rules = ira_dsl.loads(f'{NEW}guard "g": {rule}')
     assert [(each.code, each.line) for each in ira_dsl.lint(rules, never_before=True)] == [("E316", 2)]
     assert ira_dsl.lint(rules) == []
+
+
+def test_files_that_a_library_finds_need_no_guard(tmp_path):
+    before = make_state(tmp_path, {".config/Code/User/settings.json": "{}"})
+    assert ira_dsl.lint(ira_dsl.loads('check "a": vscode.setting("editor.tabSize") == 2'), before) == []

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.judging import judge, make_state
 from tests.support.language import last_check
 
 LETS = """
@@ -32,6 +33,7 @@ rule big(n: number) = n > 2
         ("xs.count(1) == 2", ["is 1, expected 2"]),
         ('text.startswith("b")', ["is False", '`text` is "alpha']),
         ('text * 50 + "x" == text * 50 + "y"', ['beta\\nx", expected …', 'beta\\ny"']),
+        ("all(near(x, 3, 1) for x in xs)", ["`x`: found 1, expected 3 ± 1"]),
         ("big(xs[1])", ["is 1, expected more than 2"]),
         ("xs[0] == 1 and xs[1] == 1 and xs[2] == 1", ["`xs[0]` is 3, expected 1; `xs[2]` is 2, expected 1"]),
         ("before(len(xs) == 1)", ["at first, `len(xs)` is 3"]),
@@ -47,3 +49,8 @@ def test_witness(rule, parts, state):
     assert result.status == "fail"
     assert result.reason.isprintable()
     assert all(part in result.reason for part in parts), result.reason
+
+
+def test_a_library_rule_passes_on_what_a_built_in_found(tmp_path):
+    old, new = (make_state(tmp_path / n, {".config/vlc/vlcrc": f"[qt]\nqt-max-volume={n}\n"}) for n in "12")
+    assert "qt-max-volume was" in judge("vlc.others_unchanged()", new, old).reason

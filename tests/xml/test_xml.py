@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 import ira_dsl
-from ira_dsl.checkers.xml import document
+from ira_dsl.checkers.files.limits import READER_TIME
 from tests.support.judging import assert_passes, judge, make_state
 
 FEED = """<?xml version="1.0" encoding="UTF-8"?>
@@ -114,9 +114,9 @@ def test_a_file_made_to_exhaust_the_reader_names_the_limit(tmp_path, data, limit
 
 
 def test_an_endless_xpath_is_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr(document.XPATH_TIME, "most", 1)
+    monkeypatch.setattr(READER_TIME, "most", 1)
     result = match(tmp_path, "//*[count(//*[count(//*) = 0]) = 1]", f"<a>{'<b/>' * 5000}</a>")
-    assert (result.status, "time of an XPath" in result.reason) == ("unknown", True)
+    assert (result.status, "limit on time" in result.reason) == ("unknown", True)
 
 
 def test_prefixes_quotes_comments_and_indentation_are_no_change(tmp_path):

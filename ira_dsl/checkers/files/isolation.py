@@ -1,6 +1,6 @@
 """Runs a reader in another process, where time and memory can be bounded and a crash harms nothing.
 
-PDFium, FFmpeg, SQLite and the decompressors cannot be interrupted, and a small file can make any of them
+PDFium, FFmpeg, SQLite, libxml2 and the decompressors cannot be interrupted, and a small file can make them
 work for hours. Processes are reused, one for each thread at work, and end when their parent does.
 """
 
@@ -82,7 +82,7 @@ def isolated(
     """Call a module-level function. `subject` names the file when a limit is passed."""
     worker = _take_worker()
     try:
-        reply = worker.call(subject, reader, args, kwargs)
+        reply = worker.call(subject, READER_TIME.most, reader, args, kwargs)
     except BaseException:
         worker.stop()
         raise
@@ -108,9 +108,11 @@ def serve() -> None:
             replies.flush()
 
 
-def _answer(reader: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, object]) -> bytes:
+def _answer(
+    seconds: int, reader: Callable[..., object], args: tuple[object, ...], kwargs: dict[str, object]
+) -> bytes:
     # Processor time, so that a busy judge gives the same verdict as an idle one. The signal is fatal.
-    signal.setitimer(signal.ITIMER_PROF, READER_TIME.most)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
         return pickle.dumps(reader(*args, **kwargs))
     except NoValue as outcome:

@@ -2,5 +2,5 @@
 
 from ira_dsl.limits import MB, Limit
 
-READER_TIME = Limit("time to read a PDF, archive, recording or database", 8, "seconds")
-READER_MEMORY = Limit("memory to read a PDF, archive, recording or database", 1280 * MB, "bytes")
+READER_TIME = Limit("time for a PDF, archive, recording, SQL or XPath", 8, "seconds")
+READER_MEMORY = Limit("memory for a PDF, archive, recording, SQL or XPath", 1280 * MB, "bytes")

@@ -1,11 +1,7 @@
 """Running an XPath on a document, within a time limit."""
 
-import json
 import math
-import subprocess
-import sys
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from lxml import etree
@@ -16,13 +12,10 @@ from ira_dsl.checkers.xml.xpath import degree, fitted
 from ira_dsl.limits import MB, Limit
 from ira_dsl.outcomes import Absent, Unknown
 
-XPATH_TIME = Limit("time of an XPath", 6, "seconds")
 XPATH_TEXT = Limit("text selected by an XPath", 64 * MB, "bytes")
 
 # libxml2 cannot be interrupted. What may take more steps than this runs in a process that can be ended.
 _STEPS_IN_PROCESS = 10**9
-_WORKER = "import sys; sys.path[:] = sys.argv[1:]; from ira_dsl.checkers.xml.document import serve; serve()"
-
 
 Wanted = Literal["count", "texts", "places"]
 
@@ -104,27 +97,20 @@ class Document:
                 places.append((indices[node], ""))
         return places
 
-    def select_apart(self, xpath: str, wanted: Wanted) -> Selection:
-        request = json.dumps([self.subject, xpath, wanted]).encode() + b"\n" + self.data
-        search_path = [str(Path(__file__).parents[3]), *filter(None, sys.path)]
-        command = [sys.executable, "-I", "-S", "-c", _WORKER, *search_path]
-        try:
-            done = subprocess.run(
-                command, input=request, capture_output=True, timeout=XPATH_TIME.most, check=True
-            )
-        except subprocess.TimeoutExpired:
-            raise XPATH_TIME.exceeded(f"{xpath} on {self.subject}") from None
-        kind, *reply = json.loads(done.stdout)
-        if kind == "selection":
-            return Selection(*reply)
-        raise Absent(*reply) if kind == "absent" else Unknown(*reply)
-
 
 def select(content: Content, part: str | None, xpath: str, wanted: Wanted) -> Selection:
     document = document_of(content, part)
     if document.size ** degree(xpath) <= _STEPS_IN_PROCESS:
         return document.select(xpath, wanted)
-    return document.select_apart(xpath, wanted)
+    from ira_dsl.checkers.files.isolation import isolated
+
+    return isolated(
+        f"{xpath} on {document.subject}", _select_in, document.data, document.subject, xpath, wanted
+    )
+
+
+def _select_in(data: bytes, subject: str, xpath: str, wanted: Wanted) -> Selection:
+    return Document(data, subject).select(xpath, wanted)
 
 
 def document_of(content: Content, part: str | None = None) -> Document:
@@ -132,19 +118,6 @@ def document_of(content: Content, part: str | None = None) -> Document:
     if part not in documents:
         documents[part] = _whole_file(content) if part is None else _member(content, part.lstrip("/"))
     return documents[part]
-
-
-def serve() -> None:
-    """Answer one request of `select_apart`."""
-    subject, xpath, wanted = json.loads(sys.stdin.buffer.readline())
-    reply: list[Any]
-    try:
-        reply = ["selection", *Document(sys.stdin.buffer.read(), subject).select(xpath, wanted)]
-    except Absent as absent:
-        reply = ["absent", str(absent)]
-    except Unknown as unknown:
-        reply = ["unknown", str(unknown), unknown.cause]
-    sys.stdout.write(json.dumps(reply))
 
 
 def _no_documents(content: Content) -> dict[str | None, Document]:

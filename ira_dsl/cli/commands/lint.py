@@ -3,7 +3,8 @@ from pathlib import Path
 import click
 
 import ira_dsl
-from ira_dsl.api.rules import load, rule_files
+from ira_dsl.api.linting import is_library, library_findings
+from ira_dsl.api.rules import has_conditions, load, rule_files
 from ira_dsl.cli import WRONG_USAGE, options
 from ira_dsl.cli.options import Settings
 from ira_dsl.cli.output import say, say_diagnostics, say_json
@@ -30,14 +31,17 @@ def lint(
     libraries: tuple[str, ...],
     connection: Settings,
 ) -> None:
-    """Find what is wrong with rule files, and with --before what they do on the initial state.
+    """Find what is wrong with rule files and libraries, and with --before try them on the initial state.
 
     Exits with 1 if there is an error, and with 2 if a file cannot be used at all.
     """
     initial, states = options.open_if_given(before, connection), options.open_known(known, connection)
     found: list[Diagnostic] = []
     is_unusable = False
-    for path in rule_files(paths):
+    for path in rule_files(paths, with_libraries=True):
+        if is_library(path) or not (path in paths or has_conditions(path)):
+            found += library_findings(path, libraries)
+            continue
         try:
             found += ira_dsl.lint(load(path, libraries=libraries), initial, **states)
         except RuleFileError as error:

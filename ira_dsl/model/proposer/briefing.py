@@ -20,7 +20,9 @@ ANSWERED_LINES = 8
 ANSWER_CHARACTERS = 2500
 
 _NO_INITIAL_STATE = "No initial state was recorded, so `before` and `unchanged` cannot be used."
-_UNSEEN_INITIAL_STATE = "The initial state cannot be shown to you, but `before` and `unchanged` will read it."
+_UNSEEN_INITIAL_STATE = (
+    "The initial state cannot be shown to you, even if you ask, but `before` and `unchanged` will read it."
+)
 
 
 class Briefing:
