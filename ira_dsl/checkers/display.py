@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from ira_dsl.checkers.effort import spend
-from ira_dsl.checkers.values import POINTS_PER_CM, ErrorValue, Length, is_list, is_number
+from ira_dsl.checkers.values import POINTS_PER_CM, Declared, ErrorValue, Length, is_list, is_number
 
 SHOWN_CHARACTERS = 120
 SHOWN_ITEMS = 8
@@ -44,6 +44,8 @@ def as_text(value: Any) -> str:
 def literal(value: Any) -> str:
     """Write a value as an expression that is equal to it."""
     spend(1 + (len(value) // 4 if isinstance(value, str) else 0))  # Escaping is slow, and lengthens.
+    if isinstance(value, Declared):
+        return as_text(value.meant)
     if isinstance(value, str):
         return '"' + printable(value.replace("\\", "\\\\").replace('"', '\\"')) + '"'
     if isinstance(value, Length):
@@ -62,6 +64,8 @@ def literal(value: Any) -> str:
 
 def show(value: Any, depth: int = 3) -> str:
     """Describe a value in a message: on one line, cut short, and with no control characters."""
+    if isinstance(value, Declared):
+        return literal(value)
     if isinstance(value, str):
         cut = len(value) > SHOWN_CHARACTERS
         return literal(value[:SHOWN_CHARACTERS]) + (f"… ({len(value):,} characters)" if cut else "")

@@ -63,6 +63,27 @@ class Untyped(str, Tolerant):
         return equal(self.read_like(other), str(other) if isinstance(other, Untyped) else other)
 
 
+class Declared(Untyped):
+    """Untyped text that is known to be a number or a switch, and is shown as one. It compares as before."""
+
+    stored: Untyped
+    meant: float | bool
+
+    def __new__(cls, stored: Untyped, meant: float | bool) -> "Declared":
+        self = super().__new__(cls, stored)
+        self.stored, self.meant = stored, meant
+        return self
+
+    def as_number(self) -> float | None:
+        return self.stored.as_number()
+
+    def as_bool(self) -> bool | None:
+        return self.stored.as_bool()
+
+    def same_as(self, other: Any) -> bool:
+        return self.stored.same_as(other)
+
+
 class ErrorValue(str):
     """A spreadsheet error such as `#DIV/0!`."""
 

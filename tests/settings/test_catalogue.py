@@ -8,6 +8,7 @@ import pytest
 
 from ira_dsl.checkers.settings.catalogue import APPS, lookup, rows, search, suggest
 from ira_dsl.checkers.settings.model import MISSING
+from tests.support.judging import assert_passes, judge, make_state
 from tools.catalogue.__main__ import add_meanings
 
 SEARCHES = [
@@ -46,3 +47,20 @@ def test_instructions_in_everyday_words_find_their_keys():
 )
 def test_a_misspelt_key_is_not_listed_and_leads_to_the_right_one(app, written, meant):
     assert (lookup(app, written), suggest(app, written)[0]) == (None, meant)
+
+
+@pytest.mark.parametrize(
+    ("app", "key", "shown", "spellings"),
+    [
+        ("libreoffice", "/org.openoffice.Office.Impress/Grid/Option/SnapToGrid", "True", [True, "true"]),
+        ("vlc", "qt-bgcone", "True", [True, 1, "1"]),
+        ("gimp", "hide-docks", "False", [False, "no"]),
+        ("vlc", "qt-max-volume", "125", [125, "125"]),
+        ("vlc", "snapshot-format", '"png"', ["png"]),
+    ],
+)
+def test_a_setting_kept_as_text_is_shown_in_its_type_and_equals_either(tmp_path, app, key, shown, spellings):
+    state = make_state(tmp_path, {".config/vlc/vlcrc": "qt-bgcone=1\n"})
+    call = f"{app}.setting({key!r})"
+    assert f"is {shown}, expected" in judge(f'{call} == "other"', state).reason
+    assert_passes(" and ".join(f"{call} == {each!r}" for each in spellings), state)

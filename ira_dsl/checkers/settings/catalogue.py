@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, get_args
 from ira_dsl.checkers.declare import Doc, builtin, member, record
 from ira_dsl.checkers.settings.model import MISSING
 from ira_dsl.checkers.settings.spellings import Atom, VlcValue, plain_path
-from ira_dsl.checkers.values import Untyped, equal, is_list, is_number
+from ira_dsl.checkers.values import Declared, Untyped, equal, is_list, is_number
 from ira_dsl.outcomes import Absent
 
 App = Literal["chrome", "thunderbird", "vlc", "vscode", "gimp", "libreoffice", "gnome"]
@@ -88,18 +88,26 @@ class Setting:
         """Its value when it is not set; absent where that depends on the machine."""
         if self.initial is MISSING:
             raise Absent(f"{self.key} is not set, and its default depends on the machine")
-        return self.initial
+        return self.typed(self.initial)
+
+    @member("setting.typed(2) == 2")
+    def typed(self, value: Any) -> Any:
+        """The same value, but shown as the number or switch that it is, though its file has only text."""
+        meant = self._read(value)
+        return Declared(value, meant) if isinstance(value, Untyped) and not isinstance(meant, str) else value
 
     @member('setting.accepts(2) and not setting.accepts("always")')
     def accepts(self, value: Any) -> bool:
         """Would the application use this stored value, rather than ignore it for its type or range?"""
-        kind = self._kind()
-        if isinstance(value, Untyped):
-            value = value.read_like({"bool": True, "integer": 0, "number": 0}.get(kind))
+        kind, value = self._kind(), self._read(value)
         if not _is_of_kind(value, kind) or (self.bounds and not self.bounds[0] <= value <= self.bounds[1]):
             return False
         chosen = value if is_list(value) else [value]
         return not self.strict or all(any(equal(item, each) for each in self.values) for item in chosen)
+
+    def _read(self, value: Any) -> Any:
+        like = {"bool": True, "integer": 0, "number": 0}.get(self._kind())
+        return value.read_like(like) if isinstance(value, Untyped) else value
 
     def _kind(self) -> str:
         if self.type in ("bool", "integer", "number", "text", "list", "map", "any"):
@@ -154,6 +162,11 @@ def suggest(app: str, key: str) -> list[str]:
 
 def search(app: str, text: str, most: int = 12) -> list[Setting]:
     """Return the settings that an instruction is most likely to be about, best first."""
+    return [setting for setting, _ in scored(app, text, most)]
+
+
+def scored(app: str, text: str, most: int) -> list[tuple[Setting, float]]:
+    """Like `search`, with scores that can be compared between applications."""
     from ira_dsl.checkers.settings.search import ranked
 
     meanings = {
@@ -161,7 +174,7 @@ def search(app: str, text: str, most: int = 12) -> list[Setting]:
         for key, row in rows(app).items()
         if '"own_state":' not in row
     }
-    return [_setting(app, key) for key in ranked(meanings, text, app)[:most]]
+    return [(_setting(app, key), score) for key, score in ranked(meanings, text, app)[:most]]
 
 
 def app_of_file(path: str) -> str | None:

@@ -11,6 +11,7 @@ from ira_dsl.checkers.formats import Difference, Selector
 from ira_dsl.checkers.settings.catalogue import FOLDER, app_of_file, lookup, lookup_stored
 from ira_dsl.checkers.settings.model import MISSING, Settings
 from ira_dsl.checkers.settings.readers.dconf import Dconf
+from ira_dsl.checkers.settings.structure import structure
 from ira_dsl.checkers.settings.syntaxes import required_syntax, settings_of
 from ira_dsl.checkers.settings.tree import Tree
 from ira_dsl.checkers.state import Content
@@ -93,7 +94,7 @@ def differences(old: Content, new: Content, ignore: Sequence[Selector]) -> Itera
 
 
 def outline(content: Content) -> str:
-    """Settings that differ from their defaults come first, and of them the common ones."""
+    """Long data shows its structure first. Of settings, those that are not defaults, common ones first."""
     view = content.parse(View)
     chosen = [
         key for key in view.values if view.is_chosen(key) and not _same(view.values[key], view.default(key))
@@ -107,7 +108,10 @@ def outline(content: Content) -> str:
             shown.append(f"… {len(chosen) - len(shown):,} more")
             break
         shown.append(entry)
-    return f"{view.syntax} settings: {'; '.join(shown) or 'none but defaults'}"
+    values = "; ".join(shown) or "none but defaults"
+    if room < 0 and view.app is None and isinstance(view.settings, Tree):
+        return f"{view.syntax} of the form {structure(view.settings.data)}\nvalues: {values}"
+    return f"{view.syntax} settings: {values}"
 
 
 def _same(left: Any, right: Any) -> bool:

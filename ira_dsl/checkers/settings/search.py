@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from difflib import get_close_matches
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from ira_dsl.checkers.settings.catalogue import FOLDER
 
@@ -38,9 +39,13 @@ def near_misses(key: str, keys: list[str]) -> list[str]:
     return [folded[each] for each in dict.fromkeys(close)][:3]
 
 
-def ranked(meanings: dict[str, str], text: str, app: str) -> list[str]:
-    """Order the keys that share a word with `text` by the rarity of the shared words, as BM25 does."""
-    asked = _stems(_APPLICATION.sub("", text)) - _stems(app)
+def ranked(meanings: dict[str, str], text: str, app: str) -> list[tuple[str, float]]:
+    """Score the keys that share a word with `text` by the rarity of the shared words, as BM25 does.
+
+    Words that stand side by side in both, such as "decimal separator", count again.
+    """
+    text = _APPLICATION.sub("", text)
+    asked = _stems(text) - _stems(app)
     described = {key: _stems(f"{key} {meaning}") for key, meaning in meanings.items()}
     scores: dict[str, float] = defaultdict(float)
     for stem in sorted(asked):
@@ -49,15 +54,28 @@ def ranked(meanings: dict[str, str], text: str, app: str) -> list[str]:
             keys = [key for key, stems in described.items() if not words.isdisjoint(stems)]
             count = sum(1 if meanings[key] else _COUNT_OF_RARE for key in keys)
             for key in keys:
-                best[key] = max(best.get(key, 0), weight * math.log(1 + _COMMON_SETTINGS / (1 + count)))
+                best[key] = max(best.get(key, 0), weight * _rarity(count))
         for key, rarity in best.items():
             scores[key] += rarity
+    phrases = _phrases(text)
+    shared = [(key, phrase) for key in scores for phrase in sorted(phrases & _phrases(meanings[key]))]
+    counts = Counter(phrase for _, phrase in shared)
+    for key, phrase in shared:
+        scores[key] += _rarity(counts[phrase])
 
     def score(key: str) -> float:
         weight = 1 if meanings[key] else _WEIGHT_OF_RARE
         return weight * scores[key] / (1 + len(described[key]) / _HALVING_LENGTH)
 
-    return sorted(scores, key=score, reverse=True)
+    return sorted(((key, score(key)) for key in scores), key=lambda scored: -scored[1])
+
+
+def _rarity(count: float) -> float:
+    return math.log(1 + _COMMON_SETTINGS / (1 + count))
+
+
+def _phrases(text: str) -> set[tuple[str, str]]:
+    return set(pairwise(filter(None, map(_stem, _WORD.findall(text)))))
 
 
 def _synonyms(stem: str) -> list[set[str]]:

@@ -129,3 +129,11 @@ cases:
 - rule: chrome.active_tab.url == "https://example.org"
   pass: [session: *tabs]
   fail: [session: {tabs: [{url: "https://example.com/", active: true}, {url: "https://example.org/"}]}]
+- rule: chrome.zoom("https://example.com/tea") == 150 and chrome.zoom() == 100
+  pass:
+  - .config/google-chrome/Default/Preferences: {partition: {per_host_zoom_levels: {x: {example.com: {zoom_level: 2.223901}}}}}
+  - .config/google-chrome/Default/Preferences: {partition: {per_host_zoom_levels: {x: {www.example.com: 2.223901}}}}
+  fail:
+  - {}
+  - .config/google-chrome/Default/Preferences: {partition: {per_host_zoom_levels: {x: {shop.example.com: 2.223901}}}}
+  - .config/google-chrome/Default/Preferences: {partition: {default_zoom_level: {x: 2.223901}}}

@@ -18,3 +18,17 @@ cases:
   before: {gimprc: (undo-size 64M)}
   pass: [gimprc: (theme "Light") (undo-size 65536k) (stroke-options (width 6))]
   fail: [gimprc: (theme "Light")]
+- rule: not any(dock.side == "left" for dock in gimp.docks)
+  pass:
+  - sessionrc: (session-info "toplevel" (open-on-exit) (gimp-dock (side right)))
+  - sessionrc: (session-info "toplevel" (open-on-exit) (gimp-toolbox (side left))) (hide-docks yes)
+  - sessionrc: (session-info "toplevel" (open-on-exit) (gimp-toolbox))
+  fail:
+  - sessionrc: &left (session-info "toplevel" (open-on-exit) (gimp-toolbox (side left)))
+  - /etc/gimp/2.0/sessionrc: *left
+  unknown: [{}]
+- rule: '"histogram-editor" in gimp.dialogs'
+  pass:
+  - sessionrc: (session-info "toplevel" (open-on-exit) (gimp-dock (book (dockable "gimp-histogram-editor" (tab-style icon)))) (gimp-dock))
+  - sessionrc: (session-info "toplevel" (open-on-exit 1) (gimp-toolbox (book (dockable "gimp-histogram-editor")) (book)))
+  fail: [sessionrc: *left, sessionrc: (session-info "toplevel" (gimp-dock (book (dockable "gimp-histogram-editor"))))]

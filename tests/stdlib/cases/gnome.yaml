@@ -28,3 +28,9 @@ cases:
   pass: [dconf: {dconf: "[org/gnome/desktop/background]\npicture-uri='file:///home/user/my%20sea.png'"}]
   fail:
   - dconf: {dconf: "[org/gnome/desktop/background]\npicture-uri='file:///home/user/my%20sea.png'\n[org/gnome/desktop/interface]\ncolor-scheme='prefer-dark'"}
+- rule: any(each.keys == "Ctrl+Alt+F" and each.command == "nautilus" for each in gnome.shortcuts)
+  pass:
+  - dconf: {dconf: "[org/gnome/settings-daemon/plugins/media-keys]\ncustom-keybindings=['/a/']\n[a]\nbinding='<Alt><Primary>f'\ncommand='nautilus'"}
+  fail:
+  - dconf: {dconf: "[org/gnome/settings-daemon/plugins/media-keys]\ncustom-keybindings=['/a/']\n[a]\nbinding='<Control>f'\ncommand='nautilus'"}
+  - dconf: {dconf: "[a]\nbinding='<Control><Alt>f'\ncommand='nautilus'"}

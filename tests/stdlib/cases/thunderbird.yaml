@@ -122,3 +122,6 @@ cases:
   - book: {sqlite: "create table properties(card, name, value); insert into properties values (1, 'DisplayName', 'Bo'), (1, 'PrimaryEmail', 'Bo@example.com')"}
   fail:
   - book: {sqlite: "create table properties(card, name, value); insert into properties values (1, 'DisplayName', 'Bo'), (2, 'PrimaryEmail', 'bo@example.com')"}
+- rule: thunderbird.setting("mail.server.default.check_new_mail", "ada@example.org") == False
+  pass: [prefs: {prefs: {<<: *accounts, mail.server.server3.check_new_mail: false}}]
+  fail: [{}]

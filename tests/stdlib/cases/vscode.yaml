@@ -16,8 +16,8 @@ cases:
   pass: [{}, user: '{/* "editor.minimap.enabled": false, */}', user: ""]
   fail: [user: '{"editor.minimap.enabled": true, "editor.minimap.enabled": false,}', user: '{"a": ']
 - rule: vscode.setting("editor.minimap.side") == "right"
-  pass: [{}]
-  fail: [user: {editor.minimap.side: left}]
+  pass: [{}, user: {editor: {minimap.side: left}}, user: {editor: {minimap: {side: left}}, editor.minimap.side: right}]
+  fail: [user: {editor.minimap.side: left}, user: {editor.minimap: {side: left}}, user: {editor: {minimap: {side: left}}}]
 - rule: vscode.setting("workbench.colorTheme") == "Monokai"
   pass: [user: {workbench.colorTheme: Monokai}]
   fail: [{}, user: {workbench.colorTheme: Monokai Dimmed}]
@@ -29,12 +29,13 @@ cases:
   fail: [.config/VSCodium/User/settings.json: {}]
 - rule: vscode.others_unchanged(["editor.tabSize"])
   before: {user: {editor.fontSize: 16}}
-  pass: [user: {editor.tabSize: 2, editor.fontSize: 16, editor.minimap.enabled: true}]
+  pass: [user: {editor.tabSize: 2, editor.fontSize: 16, editor.minimap.enabled: true, security.workspace.trust.untrustedFiles: open}]
   fail: [user: *two, user: null]
 - rule: vscode.shortcut("Ctrl+Shift+J", when=["terminalFocus"]) == "a"
   pass:
   - keys: [{key: ctrl+shift+j, command: b}, &bound {key: shift+ctrl+j, command: a, when: terminalFocus}]
   - keys: [{key: ctrl+shift+j, command: a}, {key: ctrl+shift+j, command: b, when: "!terminalFocus"}]
+  - keys: [{key: "ctrl+shift+[KeyJ]", command: a}]
   fail:
   - {}
   - keys: [*bound, {key: ctrl+shift+j, command: b}]
