@@ -78,7 +78,7 @@ def test_a_gimp_file_has_layers_but_no_pixels():
         ("Sun", (10, 5, 20, 20)),
         ("Background", (0, 0, 60, 40)),
     ]
-    with pytest.raises(Unknown, match="only from an export"):
+    with pytest.raises(Unknown, match="from an export"):
         found.looks_like(found.flip("vertical"))
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from ira_dsl.checkers.colors import Color
 from ira_dsl.checkers.declare import Finding, builtin, member, record
+from ira_dsl.checkers.display import show
 from ira_dsl.checkers.files.names import refuse_misnamed
 from ira_dsl.checkers.images import xcf
 from ira_dsl.checkers.images.kinds import SUFFIXES, ImageFormat, is_opaque, sniff
@@ -86,7 +87,9 @@ class Image:
         from ira_dsl.checkers.images.decode import decode
 
         if self._canvas:
-            raise Unknown(f"{self.name} is a GIMP file, whose pixels can be read only from an export")
+            raise Unknown(
+                f"{self.name} is a GIMP file, whose pixels can be read only by `layer`, or from an export"
+            )
         return decode(self.data, self.format, self.name)
 
     @cached_property
@@ -193,6 +196,19 @@ class Image:
         if self._canvas is None:
             raise Absent(f"{self.name} is not an xcf file, so it has no layers")
         return self._canvas.layers
+
+    @member('image("~/poster.xcf").layer("Sun").width == 20')
+    def layer(self, name: str) -> "Image":
+        """The pixels of an xcf file's layer, before its mask and opacity."""
+        from ira_dsl.checkers.images.xcf_pixels import layer_pixels
+
+        found = next((each for each in self.layers if each.name == name), None)
+        if found is None or self._canvas is None:
+            raise Absent(
+                f"{self.name} has no layer {show(name)}; it has {show([each.name for each in self.layers])}"
+            )
+        called = f"{found} of {self.name}"
+        return Image.of_pixels(layer_pixels(self.data, self._canvas, found, called), called)
 
     @property
     @member("image.brightness < 0.5")
@@ -306,7 +322,8 @@ class Image:
 
     @member(f'image.adjusted_from({_ORIGINAL}, "darker", by=0.1)')
     def adjusted_from(self, original: "Image", change: Adjustment, by: float = 0.03) -> Finding:
-        """The same scene, changed so all over, colour kept? Use by=0.1 for "clearly" or "noticeably"."""
+        """The same scene, changed so all over, colour kept? `by` is the least change as a share of the
+        original's level: use 0.1 (10%) for "clearly" or "noticeably"."""
         from ira_dsl.checkers.images.adjustments import fault_in_adjustment
 
         fault = self._fault_in_proportions(original)
