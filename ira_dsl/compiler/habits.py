@@ -3,7 +3,6 @@
 _TYPE_TEST = 'write `type_of(x) == "number"`, or "text", "bool", "date", "list"'
 _FIRST = "write `[...][0]`, `only([...])`, or with a default `otherwise([...][0], None)`"
 _DATE = "write `date(year, month, day, hour, minute)`, or `parse_date(text, format)`"
-_NO_CLOCK = "a rule has no clock; write the date as `date(year, month, day)`"
 _PATHS = 'use `file_exists(path)`, `glob(pattern)`, or `path.rpartition("/")[2]` for the name'
 
 NAMES = {
@@ -48,8 +47,8 @@ QUALIFIED_NAMES = {
     "datetime.strptime": "write `parse_date(text, format)`",
     "datetime.timedelta": "write `timedelta(...)`",
     "date.fromisoformat": "write `parse_date(text)`",
-    "date.today": _NO_CLOCK,
-    "datetime.now": _NO_CLOCK,
+    "date.today": "write `now().date()`",
+    "datetime.now": "write `now()`",
 }
 
 MEMBERS = {

@@ -3,6 +3,7 @@
 import shutil
 import signal
 import subprocess
+import time
 
 import pytest
 
@@ -118,11 +119,13 @@ def test_the_login(desktop, vm, started):
     desktop.run("pactl", "set-sink-volume", "@DEFAULT_SINK@", "30%")
     desktop.run("gsettings", "set", "org.gnome.desktop.session", "idle-delay", "600")
     desktop.write(".bashrc", "echo noise\nexport EDITOR=$(echo vim)\nPAGER=most\nalias ll='ls -l'\n")
+    started_at = time.strftime("%Y-%m-%dT%H:%M:%S")
     delay = 'gnome.setting("org.gnome.desktop.session idle-delay")'
     assert_tells(
         vm,
         ("system.volume == 30", "system.volume == 100"),
         ("not system.muted", "system.muted"),
+        (f'now() >= parse_date("{started_at}")', f'now() > parse_date("{started_at}") + timedelta(hours=1)'),
         (f"{delay} == 600", f"{delay} == 300"),
         ('system.variable("EDITOR") == "vim"', 'system.variable("PAGER") == "most"'),
         ('system.alias("ll") == "ls -l"', 'system.alias("la") != ""'),

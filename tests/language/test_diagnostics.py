@@ -99,7 +99,7 @@ PYTHON_HABITS = [
     ("type(1) == int", "type_of(x)"),
     ("next(x for x in [1])", "[...][0]"),
     ("math.isclose(1, 2)", "near("),
-    ("date.today()", "no clock"),
+    ("date.today()", "now().date()"),
     ("datetime(2025, 1, 1)", "date(year"),
     ("datetime.date(2025, 1, 1)", "date(year"),
     ('os.path.exists("a")', "file_exists(path)"),

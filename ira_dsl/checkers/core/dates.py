@@ -7,6 +7,7 @@ from datetime import datetime
 from ira_dsl.checkers.declare import builtin
 from ira_dsl.checkers.display import show
 from ira_dsl.checkers.effort import TEXT_LENGTH
+from ira_dsl.checkers.state import State
 from ira_dsl.outcomes import Absent
 
 # Python lets the result grow to so many times the format's length.
@@ -30,6 +31,14 @@ def parse_date(text: str, format: str | None = None) -> datetime:
     except (ValueError, re.error):
         raise Absent(f"{show(text)} is not a date written as {format or 'year-month-day'}") from None
     return parsed.replace(tzinfo=None)
+
+
+@builtin("now() > date(2025, 3, 9)", live=True)
+def now(state: State) -> datetime:
+    """The date and time on a running target's clock, for "tomorrow" or "next Monday"."""
+    from ira_dsl.checkers.desktop.live import ask
+
+    return parse_date(str(ask(state, "clock").facts["local"]))
 
 
 @builtin("date(2025, 2, 28) + timedelta(days=1) == date(2025, 3, 1)")
