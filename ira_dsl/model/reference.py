@@ -12,7 +12,7 @@ from ira_dsl.model.prompts import prompt_text
 # `language.md` names the rest of the core, which models know from Python.
 _UNLIKE_PYTHON = (
     *("otherwise", "only", "pairwise", "near", "cm", "pt", "type_of", "matches", "find_all", "substitute"),
-    *("date", "parse_date", "timedelta", "answer", "gave_up"),
+    *("date", "parse_date", "now", "timedelta", "answer", "gave_up"),
 )
 # Their records are listed with whatever leads to them. Those of other topics are only named.
 _SHARED_TOPICS = ("office", "apps", "desktop")
@@ -90,8 +90,3 @@ def index_text(already: Sequence[str]) -> str:
         names = [entry.name.removeprefix(f"{topic}.") for entry in _entries(topic)]
         lines.append(f"{topic} ({', '.join(names[:4])}{', …' * (len(names) > 4)})")
     return f"Other topics: {'; '.join(lines)}."
-
-
-def library_values(topic: str) -> list[Entry]:
-    """The lets of a standard library."""
-    return [entry for entry in _libraries().get(topic, []) if entry.form.startswith(f"{entry.name}:")]
