@@ -8,10 +8,10 @@ from ira_dsl.checkers.formats import format_by_suffix
 from ira_dsl.model.reference import topic_names
 
 _APPLICATIONS = {
-    "chrome": r"chrom(e|ium)|browser|browsing|bookmark\w*|cookies?|web ?(site|page)s?|https?|search engine",
+    "chrome": r"chrom(e|ium)|brows(e|er|ing)|bookmark\w*|cookies?|web ?(site|page)s?|https?|search engine",
     "thunderbird": r"thunderbird|e-?mails?|inbox|mailbox",
     "vlc": r"vlc|media player",
-    "vscode": r"vs ?code|visual studio code|code-workspace",
+    "vscode": r"vs ?code|visual studio code|workspace",
     "gimp": r"gimp",
     "libreoffice": r"default (\w+ )?(font|format)|auto-?(save|recovery)(?=.*libreoffice)"
     r"|(options|preferences|default)\b(?=.*\b(libreoffice|writer|calc|impress)\b)"
@@ -19,7 +19,7 @@ _APPLICATIONS = {
     "gnome": r"gnome|ubuntu|wallpaper|favou?rite app\w*|dock(?!.*gimp)|do not disturb"
     r"|(lock|dim)\w* (the |my )?(screen|computer)|screen (lock|dim)\w*",
     "system": r"trash|terminal|bash|vim|shell|autostart|time ?zone|install\w*|ubuntu|linux|user ?name"
-    r"|default (app|video|player)\w*",
+    r"|default (\w+ )?(app|player|viewer|browser|editor)\w*|opens?\b.*\bby default",
 }
 _FILES = {
     "spreadsheets": r"calc|spreadsheet|workbook|worksheet|pivot",
@@ -30,7 +30,7 @@ _FILES = {
     "archives": r"zip\w*|tar|archives?|compress\w*",
     "media": r"audio|videos?|soundtrack|mp[34]s?|subtitles?",
     "databases": r"sqlite",
-    "desktop": r"full ?screen"
+    "desktop": r"full ?screen|terminal (shows|prints)"
     r"|(open|close|show|maximi[sz]e|minimi[sz]e)\w* (the |a |my )?(\w+ )?(window|dialog|panel)",
 }
 _SUFFIX = re.compile(r"\.[a-z0-9]{2,5}\b")
@@ -50,4 +50,6 @@ def topics_for(instruction: str, paths: Iterable[str], running: Iterable[str] = 
     # A word such as "video" says little in a task about an application's settings.
     if by_file or not set(applications) - {"gimp", "system", "gnome"}:
         found |= set(_mentioned(_FILES, words))
+    if not found and re.search("libre ?office", words, re.I):
+        found = {"libreoffice"}
     return [topic for topic in topic_names() if topic in found]

@@ -143,6 +143,8 @@ def test_many_processes_make_one_proposal(model, before, after):
         ("Stop VLC from resizing to the video.", [], {"vlc"}),
         ("Export ~/chrome/talk.odp as a PDF.", [], {"slides", "pdf"}),
         ("Make Carlito the default font in Writer.", [], {"libreoffice"}),
+        ("Put my initials in LibreOffice.", [], {"libreoffice"}),
+        ("Have VLC open my films by default.", [], {"vlc", "system"}),
     ],
 )
 def test_only_the_topics_of_a_task_are_shown(instruction, paths, topics):
