@@ -208,4 +208,10 @@ def test_the_outline_numbers_paragraphs_as_ignore_does(handbooks):
 
 
 def test_the_outline_of_a_book_is_short():
-    assert len(outline(docx(paragraph("Some words. " * 50) * 3000))) < 4000
+    assert len(outline(docx(paragraph("Some words. " * 50) * 3000))) < 5000
+
+
+def test_the_outline_shows_a_short_document_whole_and_the_opening_of_a_long_one():
+    opening, other = "It opens so. " * 40, "Some words. " * 25
+    assert "…" not in outline(docx(paragraph(opening) + paragraph(other) * 8))
+    assert opening in outline(docx(paragraph("Title") + paragraph(opening) + paragraph(other) * 80))

@@ -11,7 +11,9 @@ from ira_dsl.checkers.documents.model import Document
 from ira_dsl.checkers.documents.parts import Aside, Block, Drawing, PageStyle, paragraphs_in
 from ira_dsl.checkers.documents.places import Area, Location
 from ira_dsl.checkers.office.alignment import align
-from ira_dsl.checkers.office.text_changes import compared_text
+from ira_dsl.checkers.office.runs import Paragraph
+from ira_dsl.checkers.office.tables import Table
+from ira_dsl.checkers.office.text_changes import Change, compared_text
 from ira_dsl.checkers.values import equal
 
 
@@ -20,6 +22,7 @@ def edits(old: Document, new: Document) -> Iterator[Edit]:
     drawings = _Drawings(body, old.drawings, new.drawings)
     yield from body.edits(drawings.crowded())
     yield from drawings.edits()
+    yield from _restart_edits(old.blocks, new.blocks)
     yield from _page_edits(old.page_styles, new.page_styles)
     yield from _margin_edits("header", old.headers, new.headers)
     yield from _margin_edits("footer", old.footers, new.footers)
@@ -102,10 +105,15 @@ class _Drawings:
             yield Edit((), location, said(f"{name} was replaced"))
         if old.kind != "picture":
             return  # Shapes grow with their text, and are measured anew at each save.
+        if not old.is_cropped_like(new):
+            yield Edit(("crop",), location, said(f"{name} is cropped differently"))
         was, now = [old.width, old.height], [new.width, new.height]
         if not equal(was, now):
             yield Edit(
-                ("picture_size",), location, said(f"{name} measured {show(was)}, now {show(now)}"), new
+                ("picture_size",) if old.is_cropped_like(new) else ("picture_size", "crop"),
+                location,
+                said(f"{name} measured {show(was)}, now {show(now)}"),
+                new,
             )
         shifted = old.offset and new.offset and not equal(old.offset, new.offset)
         if self._old_gap(index) != self._new_gap(other) or old.inline != new.inline or shifted:
@@ -117,6 +125,27 @@ class _Drawings:
         ):
             message = f"{name} was aligned {old.paragraph.alignment}, now {new.paragraph.alignment}"
             yield Edit(("alignment", "picture_position", "format"), location, said(message))
+
+
+def _numbered(blocks: Sequence[Block]) -> Iterator[tuple[int, Paragraph, int]]:
+    for index, block in enumerate(blocks):
+        for paragraph in block.paragraphs if isinstance(block, Table) else (block,):
+            if paragraph.number is not None:
+                yield index, paragraph, paragraph.number
+
+
+def _restart_edits(old: Sequence[Block], new: Sequence[Block]) -> Iterator[Edit]:
+    """Name the items at which counting goes another way. Past one that came or went, numbers shift anyway."""
+    shifts: dict[int, int] = {}
+    for (index, paragraph, was), (_, other, now) in zip(_numbered(old), _numbered(new), strict=False):
+        if (paragraph.text, paragraph.level) != (other.text, other.level):
+            return
+        if now - was not in (0, shifts.get(paragraph.level)):
+            change = Change("number", paragraph, other, was, now)
+            location = Location("body", (index,), paragraph=paragraph)
+            properties = "number", "numbered", "bullet", "format"
+            yield Edit(properties, location, said(change.describe(paragraph.place)), change)
+        shifts[paragraph.level] = now - was
 
 
 def _page_edits(old: list[PageStyle], new: list[PageStyle]) -> Iterator[Edit]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from posixpath import splitext
 
 from ira_dsl.checkers.documents import docx_drawings
@@ -78,11 +78,21 @@ class _File:
             section.getparent() for section, following in pairwise(self._sections) if _starts_page(following)
         }
         """The properties of paragraphs after which a section starts a new page."""
+        self.section_ends: dict[Element | None, Paragraph | None] = dict.fromkeys(
+            section.getparent() for section in self._sections[:-1]
+        )
+        """The last paragraph of each section but the last, by its properties."""
 
     def read(self) -> Document:
         body = _Story(self, self._main, is_body=True).read(self._body)
         self.document.blocks, self.document.drawings = list(body.blocks), list(body.drawings)
         self.document.page_styles = page_styles(self.package, self._main, self._sections, self._header)
+        ends = [self.section_ends[section.getparent()] for section in self._sections[:-1]]
+        paragraphs = list(paragraphs_in(body.blocks))
+        after = {id(each): at for at, each in enumerate(paragraphs, 1)} if ends else {}
+        starts = list(accumulate((after.get(id(end), 0) for end in ends), max, initial=0))
+        for style, start, stop in zip(self.document.page_styles, starts, [*starts[1:], None], strict=True):
+            style.paragraphs = paragraphs[start:stop]
         return self.document
 
     def relationships(self, part: str) -> dict[str, Relationship]:
@@ -108,11 +118,12 @@ class _File:
             for note in found[1].iterchildren(W + kind)
         }
 
-    def add_note(self, reference: Element, anchor: Paragraph) -> None:
+    def add_note(self, reference: Element, anchor: Paragraph, mark: int) -> None:
         kind = _NOTES[str(reference.tag)]
         if found := self._notes.pop((kind, reference.get(f"{W}id")), None):
             note = _Story(self, found[0]).read(found[1])
-            note.author, note.anchor = found[1].get(f"{W}author", ""), anchor
+            note.author, note.anchor, note.mark = found[1].get(f"{W}author", ""), anchor, mark
+            note.endnote = kind == "endnote"
             (self.document.comments if kind == "comment" else self.document.footnotes).append(note)
 
 
@@ -122,10 +133,10 @@ class _Story:
     def __init__(self, file: _File, part: str, *, is_body: bool = False) -> None:
         self._file, self._part, self._is_body = file, part, is_body
         self._inline = InlineReader(file.styles, file.relationships(part))
-        self._tables = TableReader(file.styles, file.tally, self._cell)
+        self._tables = TableReader(file.styles, file.tally, self._blocks)
         self._drawings: list[Drawing] = []
         self._boxed: list[Block] = []
-        self._has_begun = False
+        self._last: Paragraph | None = None
         self._breaks = 0
         """Page breaks that were read, and that the next paragraph will get."""
 
@@ -135,9 +146,6 @@ class _Story:
         if self._breaks:
             blocks.append(self._paragraph([], self._file.styles.paragraph(None, None)))
         return Aside(blocks + self._boxed, self._drawings)
-
-    def _cell(self, cell: Element, position: TablePosition) -> list[Paragraph]:
-        return list(paragraphs_in(self._blocks(cell, position)))
 
     def _blocks(self, container: Element, position: TablePosition | None) -> Iterator[Block]:
         inline, file, joining = self._inline, self._file, False
@@ -155,18 +163,28 @@ class _Story:
                 properties in file.removed_marks and next(element.itersiblings(_PARAGRAPH), None) is not None
             )
             if not joining:
-                yield from self._finish(resolved)
-                self._breaks += properties in file.page_ends
+                ends_section, ends_page = properties in file.section_ends, properties in file.page_ends
+                # An empty paragraph that only ends a section within a page is no line in LibreOffice.
+                if not ends_section or ends_page or inline.spans or inline.breaks or inline.anchored:
+                    yield from self._finish(resolved)
+                if ends_section:
+                    file.section_ends[properties] = self._last
+                self._breaks += ends_page
 
     def _finish(self, resolved: Resolved) -> list[Paragraph]:
         inline = self._inline
-        if resolved.breaks_page and not self._breaks and self._has_begun:
+        if resolved.breaks_page and not self._breaks and self._last:
             self._breaks = 1
         paragraphs = self._split(resolved) if inline.breaks else [self._paragraph(inline.spans, resolved)]
         if inline.in_contents:
             self._file.document.contents += paragraphs
-        for element in inline.anchored:
-            self._attach(element, paragraphs[0])
+        if resolved.listed:
+            count = self._file.styles.numbering.count(*resolved.listed)
+            paragraphs[0].number = count if resolved.format.numbered else None
+        if inline.anchored:
+            marks = [0, *accumulate(0 if format.hidden else len(text) for text, format in inline.spans)]
+            for element, spans in inline.anchored.items():
+                self._attach(element, paragraphs[0], marks[spans])
         return paragraphs
 
     def _split(self, resolved: Resolved) -> list[Paragraph]:
@@ -184,15 +202,15 @@ class _Story:
     def _paragraph(self, spans: list[Span], resolved: Resolved) -> Paragraph:
         paragraph = Paragraph(spans, resolved.format)
         self._file.tally.add(paragraph)
-        self._has_begun = True
+        self._last = paragraph
         if self._breaks:
             paragraph.page_breaks, self._breaks = self._breaks, 0
         return paragraph
 
-    def _attach(self, element: Element, anchor: Paragraph) -> None:
+    def _attach(self, element: Element, anchor: Paragraph, mark: int) -> None:
         file = self._file
         if element.tag in _NOTES:
-            file.add_note(element, anchor)
+            file.add_note(element, anchor, mark)
             return
         element = docx_drawings.chosen(element)
         found = list(docx_drawings.drawings(element, file.attachments, file.relationships(self._part)))

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ira_dsl.checkers.documents.cropping import Crop
 from ira_dsl.checkers.documents.docx_properties import W, number
 from ira_dsl.checkers.documents.docx_text import ALTERNATIVES
 from ira_dsl.checkers.documents.parts import Drawing
 from ira_dsl.checkers.office.attachments import Attachments
-from ira_dsl.checkers.office.odf_styles import attributes, length
+from ira_dsl.checkers.office.odf_styles import SIDES, attributes, fraction, length
 from ira_dsl.checkers.office.package import Element, Relationship
 from ira_dsl.checkers.office.runs import ZERO
 from ira_dsl.checkers.values import Length
@@ -56,6 +57,17 @@ def _outline(element: Element) -> Drawing:
     return Drawing("shape", width, height, "absolute" not in css.get("position", ""), shape.get("alt", ""))
 
 
+def _crop(image: Element) -> Crop:
+    """DrawingML counts in thousandths of a per cent; VML in fractions, or in 65,536ths with an `f`."""
+    rectangle, own = attributes(next(image.itersiblings("{*}srcRect"), None)), attributes(image)
+    cuts = []
+    for side in SIDES:
+        new, old = rectangle.get(side[0]), own.get(f"crop{side}", "")
+        share = number("0" * old.startswith(".") + old.removesuffix("f")) / (65_536 if "f" in old else 1)
+        cuts.append(fraction(new) or number(new) / 100_000 or share)
+    return Crop(tuple(cuts))
+
+
 def drawings(
     element: Element, files: Attachments, relationships: dict[str, Relationship]
 ) -> Iterator[Drawing]:
@@ -65,11 +77,13 @@ def drawings(
         or str(element.tag).endswith("}oMath")
         or any(True for _ in _own(element, "chart"))
     )
-    images = [] if is_object else [attributes(each) for each in _own(element, "blip", "imagedata")]
-    names = (image.get("embed") or image.get("link") or image.get("id") for image in images)
-    related = [relationships[name] for name in names if name in relationships]
+    related = []
+    for image in () if is_object else _own(element, "blip", "imagedata"):
+        own = attributes(image)
+        if (name := own.get("embed") or own.get("link") or own.get("id", "")) in relationships:
+            related.append((files[relationships[name].target], _crop(image)))
     outline = _outline(element)
-    for each in related:
-        yield replace(outline, kind="picture", source=files[each.target])
+    for source, cropping in related:
+        yield replace(outline, kind="picture", source=source, cropping=cropping)
     if not related:
         yield replace(outline, kind="object" if is_object else "shape")

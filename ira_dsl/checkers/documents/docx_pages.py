@@ -52,7 +52,9 @@ def page_styles(
                 replace(read_story(references.get((edge, kind), "")), pages=pages)
                 for kind, pages in kinds.items()
             ]
-        styles.append(replace(_page_style(layer, stories), fill=fill))
+        start = attributes(None if section is None else section.find(f"{W}pgNumType")).get("start")
+        first_number = None if start is None else int(number(start))
+        styles.append(replace(_page_style(layer, stories), fill=fill, first_number=first_number))
     return styles
 
 

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from ira_dsl.checkers.colors import Rgb
 from ira_dsl.checkers.documents.parts import PAPER, AutomaticSpace
-from ira_dsl.checkers.office.fonts import FontName
+from ira_dsl.checkers.office.fonts import ExactFontName
 from ira_dsl.checkers.office.odf_styles import SIDES, attributes, length
 from ira_dsl.checkers.office.package import Element, Package, parse_xml
 from ira_dsl.checkers.office.runs import (
@@ -156,7 +156,7 @@ def text_format(layer: Layer, theme: Theme) -> TextFormat:
     rise = {"superscript": 1, "subscript": -1}.get(get("vertAlign", ""), number(get("position")))
     highlight = hex_color(_HIGHLIGHTS.get(get("highlight", ""))) or shading(layer, theme)
     return TextFormat(
-        font=FontName(font.partition(";")[0]),
+        font=ExactFontName(font.partition(";")[0]),
         size=float(length(get("sz")) or number(get("sz"), 20) / 2),
         bold=is_on(get("b")),
         italic=is_on(get("i")),

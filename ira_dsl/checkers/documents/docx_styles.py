@@ -1,10 +1,12 @@
 """Formats resolved through a docx file's defaults, table styles, numbering and styles."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from ira_dsl.checkers.documents.counting import Count
 from ira_dsl.checkers.documents.docx_properties import (
     VAL,
     Layer,
@@ -25,7 +27,7 @@ from ira_dsl.limits import NESTING
 
 _FIRST_NUMBERS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I", "none": ""}
 _STEPS_PER_FORMAT = 150
-_NESTED = frozenset(f"{W}{name}" for name in ("tabs", "numPr", "pBdr", "tcBorders"))
+_NESTED = frozenset(f"{W}{name}" for name in ("tabs", "numPr", "pBdr", "tcBorders", "tblBorders"))
 
 
 class TablePosition(NamedTuple):
@@ -40,6 +42,9 @@ class Resolved(NamedTuple):
 
     format: ParagraphFormat
     breaks_page: bool
+    listed: tuple[str, int] | None
+    """Its list, and its depth there."""
+
     text: Layer
     plain: TextFormat
     """Of a run that sets nothing."""
@@ -57,7 +62,7 @@ class WordStyles:
         self._base: dict[str, Layer] = {"pPr": {}, "rPr": {}}
         if found := related_part(package, main, "styles"):
             self._index(found[1])
-        self._numbering = Numbering(package, main)
+        self.numbering = Numbering(package, main)
         self._layers: dict[tuple[str | None, str, tuple[str, ...]], Layer] = {}
         self._resolved: dict[object, Resolved] = {}
         self._inherited_text: dict[object, tuple[Layer, TextFormat, dict[object, TextFormat]]] = {}
@@ -134,7 +139,7 @@ class WordStyles:
         layer = self._inherited(style, table, "pPr")
         listed = {**layer, **own}
         depth = int(number(listed.get("numPr.ilvl")))
-        level = self._numbering.level(listed.get("numPr.numId"), depth)
+        level = self.numbering.level(listed.get("numPr.numId"), depth)
         if level is not None:
             layer |= self._set_in(level, "pPr")
             if own.get("numPr.numId") in (None, layer.get("numPr.numId")):
@@ -149,7 +154,10 @@ class WordStyles:
         if (style, table) not in self._inherited_text:
             text = self._inherited(style, table, "rPr")
             self._inherited_text[style, table] = text, self._text_format(text), {}
-        return Resolved(format, is_on(layer.get("pageBreakBefore")), *self._inherited_text[style, table])
+        item = None if level is None else (listed["numPr.numId"], depth)
+        return Resolved(
+            format, is_on(layer.get("pageBreakBefore")), item, *self._inherited_text[style, table]
+        )
 
     def _set_with_list(self, name: str | None) -> Layer:
         """What a style sets beats its list only from the ancestor that names the list downwards."""
@@ -191,7 +199,7 @@ def _with_marker(format: ParagraphFormat, level: Element, depth: int) -> Paragra
 
 
 class Numbering:
-    """The definitions of lists."""
+    """The definitions of lists, and how far each has counted."""
 
     def __init__(self, package: Package, main: str) -> None:
         found = related_part(package, main, "numbering")
@@ -207,6 +215,19 @@ class Numbering:
         self._bases = {
             each: value_of(each, "abstractNumId") or value_of(each, "numStyleLink") for each in children
         }
+        self._counts: dict[str | None, Count] = defaultdict(Count)
+        self._starts: dict[tuple[str, int], int] = {}
+
+    def count(self, list_id: str, depth: int) -> int:
+        """Lists of one abstract list share its count. One with its own start restarts it, once."""
+        instance, restart = self._lists[list_id], None
+        if (list_id, depth) not in self._starts:
+            override = instance.find(f"{W}lvlOverride[@{W}ilvl='{depth}']")
+            if (start := value_of(override, "startOverride")) is not None:
+                restart = int(number(start))
+            first = int(number(value_of(self.level(list_id, depth), "start")))
+            self._starts[list_id, depth] = first if restart is None else restart
+        return self._counts[self._bases[instance]].next(depth, self._starts[list_id, depth], restart)
 
     def level(self, list_id: str | None, depth: int) -> Element | None:
         """A list's own level beats that of its abstract list, which may stand for a list style's."""

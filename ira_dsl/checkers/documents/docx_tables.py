@@ -6,14 +6,13 @@ from functools import lru_cache
 from ira_dsl.checkers.documents.docx_properties import Layer, W, flatten, is_on, number, shading
 from ira_dsl.checkers.documents.docx_styles import TablePosition, WordStyles, markup_key
 from ira_dsl.checkers.documents.limits import CONTAINER, Tally
-from ira_dsl.checkers.documents.parts import drawn_lines
+from ira_dsl.checkers.documents.parts import Block, cell_of, drawn_lines
 from ira_dsl.checkers.office.odf_styles import SIDES
 from ira_dsl.checkers.office.package import Element
-from ira_dsl.checkers.office.runs import Paragraph
 from ira_dsl.checkers.office.tables import Table, TableCell
 
 _WRAPPERS = frozenset(f"{W}{name}" for name in ("sdt", "sdtContent", "customXml", "ins", "moveTo"))
-_ROW, _CELL = f"{W}trPr", f"{W}tcPr"
+_ROW, _CELL, _EXCEPTIONS = f"{W}trPr", f"{W}tcPr", f"{W}tblPrEx"
 _LOOK_BITS = {
     "firstRow": 0x20,
     "lastRow": 0x40,
@@ -93,7 +92,7 @@ class TableReader:
         self,
         styles: WordStyles,
         tally: Tally,
-        read_cell: Callable[[Element, TablePosition], list[Paragraph]],
+        read_cell: Callable[[Element, TablePosition], Iterator[Block]],
     ) -> None:
         self._styles, self._tally, self._read_cell = styles, tally, read_cell
         self._layers: dict[object, Layer] = {}
@@ -118,6 +117,7 @@ class TableReader:
         style = properties.get("tblStyle")
         for index, row in enumerate(rows):
             line = self._covered(number(self._own(row, _ROW).get("gridBefore")))
+            of_row = {**properties, **self._own(row, _EXCEPTIONS)}
             cells = list(children(row, f"{W}tc"))
             for column, each in enumerate(cells):
                 conditions = _conditions(look, index, len(rows), column, len(cells))
@@ -128,11 +128,12 @@ class TableReader:
                 else:
                     position = TablePosition(style, conditions)
                     layer = {**self._styles.layer(style, "tcPr", conditions), **own}
-                    fill = shading(layer if "shd" in layer else properties, self._styles.theme)
-                    cell = TableCell(self._read_cell(each, position), fill, column_span=len(covered))
+                    fill = shading(layer if "shd" in layer else of_row, self._styles.theme)
+                    cell = cell_of(self._read_cell(each, position))
+                    cell.fill, cell.column_span = fill, len(covered)
                     covered[0] = merging[len(line)] = cell
                     outer = index == 0, column == 0, index == len(rows) - 1, column == len(cells) - 1
-                    edges[index, len(line)] = _bordered(properties, layer, outer)
+                    edges[index, len(line)] = _bordered(of_row, layer, outer)
                 line += covered
             table.rows.append(line)
         table.borders = drawn_lines(edges, table)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from ira_dsl.checkers.documents.docx_properties import W
 from ira_dsl.checkers.documents.docx_styles import Resolved, WordStyles
-from ira_dsl.checkers.office.fonts import FontName
+from ira_dsl.checkers.office.fonts import ExactFontName
 from ira_dsl.checkers.office.odf_styles import attributes
 from ira_dsl.checkers.office.package import Element, Relationship
 from ira_dsl.checkers.office.runs import Field, Link, Span, TextFormat
@@ -65,11 +65,12 @@ class InlineReader:
         self.spans: list[Span] = []
         self.breaks: list[int] = []
         """For each page break, how many spans come before it."""
-        self.anchored: list[Element] = []
+        self.anchored: dict[Element, int] = {}
+        """Likewise for each note and drawing."""
         self.in_contents = False
 
     def start_paragraph(self) -> None:
-        self.spans, self.breaks, self.anchored, self.in_contents = [], [], [], False
+        self.spans, self.breaks, self.anchored, self.in_contents = [], [], {}, False
 
     def read(self, container: Element, paragraph: Resolved, link: str | None = None) -> None:
         for child in container[:]:
@@ -80,7 +81,7 @@ class InlineReader:
                 continue
             elif tag in REMOVED:
                 # LibreOffice stores a comment that ends beside a deletion within it.
-                self.anchored += child.iter(f"{W}commentReference")
+                self.anchored |= dict.fromkeys(child.iter(f"{W}commentReference"), len(self.spans))
             elif tag == f"{W}hyperlink":
                 self.read(child, paragraph, self._address(child))
             elif tag == f"{W}fldSimple":
@@ -90,7 +91,7 @@ class InlineReader:
             elif tag == ALTERNATIVES:
                 self.read(next(child.iterchildren("{*}Choice", "{*}Fallback"), child), paragraph, link)
             elif str(tag).endswith("}oMath"):
-                self.anchored.append(child)
+                self.anchored[child] = len(self.spans)
             elif len(child):
                 self.read(child, paragraph, link)
 
@@ -135,7 +136,9 @@ class InlineReader:
             elif kind != "column":
                 self._add("\n", format, link)
         elif tag == f"{W}sym" and _SYMBOL.fullmatch(code := element.get(f"{W}char", "")):
-            self._add(chr(int(code, 16)), replace(format, font=FontName(element.get(f"{W}font", ""))), link)
+            self._add(
+                chr(int(code, 16)), replace(format, font=ExactFontName(element.get(f"{W}font", ""))), link
+            )
         elif tag == f"{W}instrText" and self._fields and len(self._fields[-1].code) < 4096:
             self._fields[-1].code += element.text or ""
         elif tag == f"{W}fldChar":
@@ -143,7 +146,7 @@ class InlineReader:
         elif tag == f"{W}ruby":
             self.read(element, paragraph, link)
         elif tag in _ANCHORED and not format.hidden:
-            self.anchored.append(element)
+            self.anchored[element] = len(self.spans)
 
     def _field_character(self, kind: str | None, format: TextFormat) -> None:
         if kind == "begin":

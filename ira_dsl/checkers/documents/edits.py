@@ -1,5 +1,6 @@
 """An edit found between two versions of a text document, before `ignore` is applied."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -45,8 +46,13 @@ def _wording_properties(change: Change) -> tuple[str, ...]:
     return ("case", "text") if change.was.casefold() == change.now.casefold() else ("text",)
 
 
-def _properties(change: Change, old: Paragraph, new: Paragraph, linked: set[int]) -> tuple[str, ...]:
-    """What an edit brings with it is hidden with it: a list's indents, a link's colour, a style's look."""
+def _properties(
+    change: Change, old: Paragraph, new: Paragraph, starts: dict[str, set[int]]
+) -> tuple[str, ...]:
+    """What an edit brings with it is hidden with it: a list's indents, a link's colour, a style's look.
+
+    `starts` says where each property changed.
+    """
     name = change.property
     if name == "text":
         return _wording_properties(change)
@@ -55,10 +61,13 @@ def _properties(change: Change, old: Paragraph, new: Paragraph, linked: set[int]
     found = [name, *_BROADER.get(name, ()), "format"]
     if name == "caps":
         found.append("case")
-    if name in _SET_BY_LISTS and (old.bullet, old.level) != (new.bullet, new.level):
-        found += ["bullet", "level"]
-    if name in _SET_BY_LINKS and change.start in linked:
+    if name in _SET_BY_LISTS and (old.bullet, old.level, old.number) != (new.bullet, new.level, new.number):
+        found += ["bullet", "level", "number"]
+    if name in _SET_BY_LINKS and change.start in starts["link"]:
         found.append("link")
+    if name == "size" and change.now < change.was:
+        # docx has no raised or lowered text of a chosen size, so LibreOffice saves the smaller size itself.
+        found += [each for each in ("subscript", "superscript") if change.start in starts[each]]
     if not equal(old.style, new.style):
         found += ["style", "heading"] if old.heading != new.heading else ["style"]
     return tuple(found)
@@ -96,11 +105,13 @@ def _extent(change: Change) -> tuple[int, int]:
 def paragraph_edits(old: Paragraph, new: Paragraph, location: Location) -> Iterator[Edit]:
     text = compared_text(old)
     changes = [change for change in changes_within(old, new) if _is_seen(change, text)]
-    linked = {change.start for change in changes if change.property == "link"}
+    starts: dict[str, set[int]] = defaultdict(set)
+    for change in changes:
+        starts[change.property].add(change.start)
     for change in changes:
         passage = (text, *_extent(change)) if change.passage or change.property == "text" else None
         yield Edit(
-            _properties(change, old, new, linked),
+            _properties(change, old, new, starts),
             location._replace(paragraph=old, passage=passage),
             partial(change.describe, old.place),
             change,

@@ -211,6 +211,9 @@ def _at(cells: list[TableCell], index: int) -> TableCell:
 def _cell_edits(old: TableCell, new: TableCell, location: Location) -> Iterator[Edit]:
     if (old.row_span, old.column_span) != (new.row_span, new.column_span):
         yield Edit(("merges",), location, said(f"{old} was merged or split"))
+    if len(old.tables) != len(new.tables):
+        properties = ("new_tables", "inserted") if len(new.tables) > len(old.tables) else ("deleted",)
+        yield Edit(properties, location, said(f"{old} held {len(old.tables)} tables, now {len(new.tables)}"))
     if (old.fill or PAPER) != (new.fill or PAPER):
         yield Edit(("fill", "format"), location, said(f"{old}: fill was {old.fill}, is now {new.fill}"))
     if len(old.paragraphs) != len(new.paragraphs) or not all(map(_is_same, old.paragraphs, new.paragraphs)):

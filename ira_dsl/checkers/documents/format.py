@@ -31,7 +31,7 @@ _PLACES = {
 _SAME_AS_FIELDS = (
     "font size bold italic underline strike color highlight subscript superscript caps hidden link field "
     "heading alignment line_spacing line_height space_before space_after indent right_indent first_line "
-    "level bullet numbered tabs fill borders"
+    "level bullet numbered number tabs fill borders"
 )
 _PROPERTIES = {
     "text": "The wording, new and deleted paragraphs too.",
@@ -45,10 +45,11 @@ _PROPERTIES = {
     "new_pictures": "With the empty lines beside them.",
     "blank_lines": "Empty paragraphs.",
     "page_breaks": "With the empty lines beside them.",
-    "page": "Its size, orientation, margins, columns and colour.",
+    "page": "All of `page_style`.",
     "merges": "Of table cells.",
     "picture_size": "Of a picture that stays.",
     "picture_position": "Of a picture that stays.",
+    "crop": "Of a picture, with the size that it brings.",
     "tracked_changes": "Accepting them.",
 } | dict.fromkeys(_SAME_AS_FIELDS.split(), "As the field.")
 

@@ -8,9 +8,19 @@ from typing import Annotated, Literal
 
 from ira_dsl.checkers.declare import Doc, member, record
 from ira_dsl.checkers.documents.limits import LISTED_CHARACTERS
-from ira_dsl.checkers.documents.parts import SAMPLE, Aside, Block, Drawing, PageStyle, paragraphs_in
+from ira_dsl.checkers.documents.parts import (
+    SAMPLE,
+    Aside,
+    Block,
+    Drawing,
+    PageStyle,
+    nested_in,
+    paragraphs_in,
+)
 from ira_dsl.checkers.office.runs import Paragraph, Run, runs_of
 from ira_dsl.checkers.office.tables import Table
+from ira_dsl.checkers.pdf.document import Page
+from ira_dsl.checkers.state import Content
 from ira_dsl.outcomes import Absent
 
 Emphasis = Literal["bold", "italic", "underline", "strike", "highlight", "subscript", "superscript", "link"]
@@ -24,9 +34,9 @@ class Document:
     path: str = field(compare=False)
     blocks: list[Block] = field(default_factory=list)
     drawings: list[Drawing] = field(default_factory=list)
-    page_styles: Annotated[list[PageStyle], Doc("Those in use.", "len(document.page_styles) == 1")] = field(
-        default_factory=list
-    )
+    page_styles: Annotated[
+        list[PageStyle], Doc("Those in use, in order.", "len(document.page_styles) == 1")
+    ] = field(default_factory=list)
     footnotes: Annotated[list[Aside], Doc("Endnotes too.", 'document.footnotes[0].text == "Net."')] = field(
         default_factory=list
     )
@@ -40,6 +50,7 @@ class Document:
         list[Paragraph], Doc("The entries of a generated table of contents.", "len(document.contents) == 0")
     ] = field(default_factory=list)
     tracked_changes: Annotated[bool, Doc("Are any pending?", "not document.tracked_changes")] = False
+    source: Content = field(init=False, compare=False, repr=False)
 
     def __str__(self) -> str:
         return self.path
@@ -53,7 +64,11 @@ class Document:
     @cached_property
     @member("len(document.tables) == 1")
     def tables(self) -> list[Table]:
-        """In order. A nested table is text of its cell."""
+        """In order; then any nested ones, which are text of their cells too."""
+        return self.outer_tables + [inner for table in self.outer_tables for _, inner in nested_in(table)]
+
+    @cached_property
+    def outer_tables(self) -> list[Table]:
         return [block for block in self.blocks if isinstance(block, Table)]
 
     @cached_property
@@ -126,6 +141,14 @@ class Document:
     def page_breaks(self) -> int:
         """How many are forced."""
         return sum(paragraph.page_breaks for paragraph in paragraphs_in(self.blocks))
+
+    @property
+    @member('"urgent" in document.pages[0].text')
+    def pages(self) -> list[Page]:
+        """Slow: only for their count, or what falls on one. Each has `.text` and `.lines`, headers too."""
+        from ira_dsl.checkers.documents.layout import laid_out
+
+        return self.source.parse(laid_out).pages
 
     @cached_property
     def _all_paragraphs(self) -> list[Paragraph]:

@@ -6,14 +6,15 @@ from statistics import multimode
 
 from ira_dsl.checkers.display import literal, show
 from ira_dsl.checkers.documents.model import Document
-from ira_dsl.checkers.documents.parts import Block
+from ira_dsl.checkers.documents.parts import Block, PageStyle
 from ira_dsl.checkers.office.runs import Paragraph, ParagraphFormat, TextFormat
 from ira_dsl.checkers.office.tables import Table
 from ira_dsl.checkers.office.text_changes import RUN_PROPERTIES
 from ira_dsl.checkers.values import equal
 
 _FIRST_BLOCKS, _LAST_BLOCKS, _LATER_LANDMARKS = 30, 3, 20
-_TEXT_BUDGET = 2400
+_TEXT_BUDGET = 4000
+_LEAST_TEXT, _OPENING_TEXT = 48, 600
 _SHOWN = 3
 _NOTABLE = ("style", "heading", "alignment", "line_spacing", "bullet", "level", "tabs", "fill")
 
@@ -40,6 +41,8 @@ def _paragraph(paragraph: Paragraph, usual: TextFormat, plain: ParagraphFormat, 
     notes = ["page break before"] * bool(paragraph.page_breaks)
     if paragraph.text.strip():
         notes.append(_unlike(paragraph.format, plain, _NOTABLE[1:] if paragraph.heading else _NOTABLE))
+    if paragraph.number is not None:
+        notes.append(f"number={paragraph.number}")
     marked = [(run, look) for run in paragraph.runs[:50] if (look := _unlike(run, usual, RUN_PROPERTIES))]
     for run, look in marked[:_SHOWN]:
         notes.append(look if len(paragraph.runs) == 1 else f"{_cut(run.text)} {look}")
@@ -62,16 +65,38 @@ def _chosen(blocks: list[Block]) -> list[int]:
     return sorted({*indices[:_FIRST_BLOCKS], *landmarks[:_LATER_LANDMARKS], *indices[-_LAST_BLOCKS:]})
 
 
+def _sizes(blocks: list[Block]) -> list[int]:
+    """Share out the budget: short paragraphs need little, and tasks often name the first and the last."""
+    needs = [len(block.text) if isinstance(block, Paragraph) else 0 for block in blocks]
+    long = [at for at, need in enumerate(needs) if need > 2 * _LEAST_TEXT]
+    sizes = {at: min(needs[at], _OPENING_TEXT) for at in long[:1] + long[-1:]}
+    left = _TEXT_BUDGET - sum(sizes.values())
+    waiting = sorted(set(range(len(blocks))) - set(sizes), key=needs.__getitem__)
+    for done, at in enumerate(waiting):
+        sizes[at] = min(needs[at], max(left // (len(waiting) - done), _LEAST_TEXT))
+        left -= sizes[at]
+    return [sizes[at] for at in range(len(blocks))]
+
+
+def _page(style: PageStyle, is_only: bool) -> str:
+    margins = " ".join(f"{side}={literal(margin)}" for side, margin in style.margins.items())
+    start = f" from {style.paragraphs[0].place}" if style.paragraphs and not is_only else ""
+    notes = [style.orientation, f"{literal(style.width)} x {literal(style.height)}", f"margins {margins}"]
+    notes += [f"{style.columns} columns"] * (style.columns > 1)
+    notes += [f"first_number={style.first_number}"] * (style.first_number is not None)
+    return f"page{start}: {', '.join(notes)}"
+
+
 def _lines(document: Document) -> Iterator[str]:
-    usual, page = _usual_format(document.paragraphs), document.page_styles[0]
+    usual = _usual_format(document.paragraphs)
     body = [(each.style, each.line_spacing) for each in document.paragraphs if each.text and not each.heading]
     style, spacing = next(iter(multimode(body)), ("", 1))
     plain = ParagraphFormat(style=style, line_spacing=spacing)
     look = f"{_unlike(usual, TextFormat(size=0), RUN_PROPERTIES)} line_spacing={show(plain.line_spacing)}"
     yield f"text document, {len(document.paragraphs)} paragraphs (N is .paragraphs[N-1]), mostly {look}"
     chosen = _chosen(document.blocks)
-    size = min(max(_TEXT_BUDGET // max(len(chosen), 1), 48), 160)
-    for previous, index in zip([-1, *chosen], chosen, strict=False):
+    sizes = _sizes([document.blocks[index] for index in chosen])
+    for previous, index, size in zip([-1, *chosen], chosen, sizes, strict=False):
         block = document.blocks[index]
         if index > previous + 1:
             yield "…"
@@ -92,7 +117,8 @@ def _lines(document: Document) -> Iterator[str]:
             yield f"{aside}: {_cut(aside.text, 60)}" + f", page number {aside.page_number}" * bool(
                 aside.page_number
             )
-    yield f"page: {page.orientation}, {literal(page.width)} x {literal(page.height)}"
+    for page in document.page_styles[:_SHOWN]:
+        yield _page(page, len(document.page_styles) == 1)
     if document.contents:
         yield f"a table of contents with {len(document.contents)} entries"
     if document.tracked_changes:

@@ -1,26 +1,31 @@
 """What a text document holds besides the paragraphs and tables of its body."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, TypeAlias
 
 from ira_dsl.checkers.colors import Color, Rgb
 from ira_dsl.checkers.declare import Doc, member, record
+from ira_dsl.checkers.documents.cropping import Crop
 from ira_dsl.checkers.images import Image
 from ira_dsl.checkers.images.kinds import sniff
 from ira_dsl.checkers.office.attachments import Attachment
+from ira_dsl.checkers.office.odf_styles import SIDES
 from ira_dsl.checkers.office.runs import Paragraph, Run, runs_of, text_of
-from ira_dsl.checkers.office.tables import Table
+from ira_dsl.checkers.office.tables import Table, TableCell
 from ira_dsl.checkers.state import Content
 from ira_dsl.checkers.values import Length, equal
 from ira_dsl.outcomes import Absent
 
 Block: TypeAlias = Paragraph | Table
+Position: TypeAlias = tuple[int, int]
 Pages = Literal["all", "first", "even"]
 DrawingKind = Literal["picture", "shape", "object"]
 
 SAMPLE = 'document("~/report.docx")'
 PAPER = Rgb("#ffffff")
+NO_CROP = Crop()
+_CROP_DRIFT = 0.01
 
 
 class AutomaticSpace(Length):
@@ -29,21 +34,38 @@ class AutomaticSpace(Length):
     __slots__ = ()
 
 
-def drawn_lines(edges: dict[tuple[int, int], set[str]], table: Table) -> Literal["all", "some", "none"]:
+def drawn_lines(edges: dict[Position, set[str]], table: Table) -> Literal["all", "some", "none"]:
     """Say which lines of a table show, given the sides on which the cell at each position asks for one."""
     if not any(edges.values()):
         return "none"
-    for (row, column), sides in edges.items():
-        cell = table.rows[row][column]
+    owners = _owners(edges, table)
+    for (row, column), owner in owners.items():
         for side, beyond, opposite in (
             ("top", (row - 1, column), "bottom"),
-            ("bottom", (row + cell.row_span, column), "top"),
+            ("bottom", (row + 1, column), "top"),
             ("left", (row, column - 1), "right"),
-            ("right", (row, column + cell.column_span), "left"),
+            ("right", (row, column + 1), "left"),
         ):
-            if side not in sides and opposite not in edges.get(beyond, ()):
-                return "some"
+            if side not in edges[owner]:
+                other = owners.get(beyond)
+                if other is None or (other != owner and opposite not in edges[other]):
+                    return "some"
     return "all"
+
+
+def _owners(cells: Container[Position], table: Table) -> dict[Position, Position]:
+    """Return the cell that covers each position."""
+    owners: dict[Position, Position] = {}
+    for row, line in enumerate(table.rows):
+        for column in range(len(line)):
+            if (row, column) in cells:
+                owners[row, column] = row, column
+                continue
+            for top, left in filter(None, (owners.get((row, column - 1)), owners.get((row - 1, column)))):
+                cell = table.rows[top][left]
+                if row < top + cell.row_span and column < left + cell.column_span:
+                    owners[row, column] = top, left
+    return owners
 
 
 def paragraphs_in(blocks: Iterable[Block]) -> Iterator[Paragraph]:
@@ -53,6 +75,20 @@ def paragraphs_in(blocks: Iterable[Block]) -> Iterator[Paragraph]:
             yield from block.paragraphs
         else:
             yield block
+
+
+def cell_of(blocks: Iterable[Block]) -> TableCell:
+    held = list(blocks)
+    return TableCell(list(paragraphs_in(held)), tables=[each for each in held if isinstance(each, Table)])
+
+
+def nested_in(table: Table) -> Iterator[tuple[TableCell, Table]]:
+    """Yield the tables within a table, however deep, each with the outermost cell that holds it."""
+    for row in table.rows:
+        for cell in row:
+            for inner in cell.tables:
+                yield cell, inner
+                yield from ((cell, deeper) for _, deeper in nested_in(inner))
 
 
 @record("picture", f"{SAMPLE}.pictures[0]")
@@ -67,6 +103,7 @@ class Drawing:
     description: Annotated[str, Doc("Its alternative text.", 'picture.description == "Logo"')] = ""
     source: Attachment | None = None
     offset: tuple[Length, ...] = ()
+    cropping: Crop = NO_CROP
     paragraph: Annotated[Paragraph, Doc("The one it is anchored in.", 'picture.paragraph.text == ""')] = (
         field(init=False)
     )
@@ -82,6 +119,7 @@ class Drawing:
             isinstance(other, Drawing)
             and equal([self.width, self.height], [other.width, other.height])
             and self.shows_same(other)
+            and self.is_cropped_like(other)
         )
 
     def shows_same(self, other: "Drawing") -> bool:
@@ -93,12 +131,34 @@ class Drawing:
             return True
         # LibreOffice writes drawings such as WMF anew when it saves, and they cannot be rendered here.
         rasters = [sniff(each.content.data) not in (None, "svg") for each in (self.source, other.source)]
-        return self.image == other.image if all(rasters) else not any(rasters)
+        return self._whole_image() == other._whole_image() if all(rasters) else not any(rasters)
+
+    def is_cropped_like(self, other: "Drawing") -> bool:
+        return self.cropping == other.cropping or all(
+            abs(cut - other.crop[side]) <= _CROP_DRIFT for side, cut in self.crop.items()
+        )
+
+    @property
+    @member('picture.crop["left"] == 0')
+    def crop(self) -> dict[str, float]:
+        """The share cut from its top, left, bottom, right."""
+        if not self.cropping.cuts_anything:
+            return dict.fromkeys(SIDES, 0)
+        shares = self.cropping.shares(self._whole_image()) if self.cropping.in_points else self.cropping.cuts
+        return {side: round(max(share, 0), 3) for side, share in zip(SIDES, shares, strict=True)}
 
     @property
     @member('picture.image.looks_like(image("~/logo.png"))')
     def image(self) -> Image:
-        """Its pixels, before any cropping."""
+        """Its pixels, as cropped."""
+        whole, (top, left, bottom, right) = self._whole_image(), self.crop.values()
+        if not any((top, left, bottom, right)):
+            return whole
+        width, height = whole.size
+        x, y = round(left * width), round(top * height)
+        return whole.crop(x, y, round((1 - right) * width) - x, round((1 - bottom) * height) - y)
+
+    def _whole_image(self) -> Image:
         if self.source is None:
             raise Absent(f"{self} holds no image")
         return self.source.content.parse(_image)
@@ -121,7 +181,10 @@ class Aside:
     anchor: Annotated[Paragraph | None, Doc("The paragraph it is attached to.", "aside.anchor == None")] = (
         field(default=None, compare=False)
     )
+    endnote: Annotated[bool, Doc("Is it one, not a footnote?", "not aside.endnote")] = False
     line_width: float = field(default=0, compare=False)
+    mark: int = field(default=0, compare=False)
+    """Where in the anchor's text a note's mark stands, or a comment's range ends."""
 
     def __str__(self) -> str:
         return self.place
@@ -143,6 +206,12 @@ class Aside:
     def runs(self) -> list[Run]:
         """Of all its paragraphs."""
         return runs_of(self.paragraphs)
+
+    @property
+    @member('aside.after == ""')
+    def after(self) -> str:
+        """The anchor's text up to a note's mark, or to the end of what a comment is on."""
+        return self.anchor.text[: self.mark].strip() if self.anchor else ""
 
     @property
     @member("len(aside.pictures) == 0")
@@ -193,7 +262,7 @@ def _page_field_position(paragraph: Paragraph, width: float) -> float | None:
 @record("page_style", f"{SAMPLE}.page_styles[0]")
 @dataclass(eq=False)
 class PageStyle:
-    """The size and margins of a stretch of pages."""
+    """The layout of a stretch of pages, or of a section in columns."""
 
     width: Annotated[Length, Doc("Of the paper.", "page_style.width == cm(21)")]
     height: Annotated[Length, Doc("Of the paper.", "page_style.height == cm(29.7)")]
@@ -206,6 +275,14 @@ class PageStyle:
     fill: Annotated[Color | None, Doc("The page colour.", "page_style.fill == None")] = None
     headers: Sequence[Aside] = ()
     footers: Sequence[Aside] = ()
+    first_number: Annotated[
+        int | None,
+        Doc("Where page numbers restart; none if they run on from 1.", "page_style.first_number == None"),
+    ] = None
+    paragraphs: Annotated[
+        Sequence[Paragraph],
+        Doc("Those set in it, in tables too.", 'page_style.paragraphs[0].text == "Summary"'),
+    ] = ()
 
     def __post_init__(self) -> None:
         for aside in (*self.headers, *self.footers):
@@ -221,7 +298,7 @@ class PageStyle:
         """Switching a header on keeps one kind of margin in LibreOffice, and the other in Word."""
         names = [
             name
-            for name in ("orientation", "width", "height", "columns", "fill")
+            for name in ("orientation", "width", "height", "columns", "fill", "first_number")
             if not equal(getattr(self, name), getattr(other, name))
         ]
         moved = any(

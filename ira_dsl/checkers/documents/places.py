@@ -119,7 +119,8 @@ def _new_things(place: Place, document: Document) -> str | None:
         return place.kind
     plural = place.kind.removesuffix("s") + "s"
     last = (place.kind == "paragraphs" and place.numbers[1]) or place.numbers[0] or 0
-    return plural if last > len(getattr(document, plural)) else None
+    present = document.outer_tables if plural == "tables" else getattr(document, plural)
+    return plural if last > len(present) else None
 
 
 class Region:

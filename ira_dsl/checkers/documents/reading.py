@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ira_dsl.checkers.documents.limits import DOCUMENT_NODES, DOCUMENT_XML, Tally
 from ira_dsl.checkers.documents.model import Document
-from ira_dsl.checkers.documents.parts import Block, Drawing
+from ira_dsl.checkers.documents.parts import Block, Drawing, nested_in
 from ira_dsl.checkers.office.budget import collector_paused
 from ira_dsl.checkers.office.odf_styles import is_odf
 from ira_dsl.checkers.office.package import COMPOUND_FILE, Package
@@ -38,6 +38,9 @@ def read_document(content: Content) -> Document:
         from ira_dsl.checkers.documents.docx import read_docx
 
         document = read_docx(package)
+    document.source = content
+    if document.page_styles[0].first_number == 1:
+        document.page_styles[0].first_number = None
     repeated = Tally(content.path)  # Any number of sections can share one long header.
     for paragraph in (each for aside in document.headers + document.footers for each in aside.paragraphs):
         repeated.add(paragraph)
@@ -75,12 +78,14 @@ def _carry_page_breaks(document: Document) -> None:
 def _name_places(document: Document) -> None:
     for number, paragraph in enumerate(document.paragraphs, 1):
         paragraph.place = f"paragraph {number}"
-    for number, table in enumerate(document.tables, 1):
+    for number, table in enumerate(document.outer_tables, 1):
         table.place = f"table {number}"
         for row_number, row in enumerate(table.rows, 1):
             for column, cell in enumerate(row, 1):
                 cell.place = f"{table.place} row {row_number} column {column}"
                 _put(cell.paragraphs, cell.place)
+        for cell, inner in nested_in(table):
+            inner.place = f"the table in {cell}"
     for number, picture in enumerate(document.pictures, 1):
         picture.place = f"picture {number}"
     for name, asides in (("header", document.headers), ("footer", document.footers)):

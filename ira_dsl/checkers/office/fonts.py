@@ -1,4 +1,4 @@
-"""Font names, which LibreOffice swaps for their metric-compatible twins when it saves."""
+"""Font names, which LibreOffice swaps for their metric-compatible twins when it saves a deck."""
 
 from typing import Any
 
@@ -26,3 +26,18 @@ class FontName(str, Tolerant):
 
     def same_as(self, other: Any) -> bool:
         return isinstance(other, str) and font_key(self) == font_key(other)
+
+
+class ExactFontName(FontName):
+    """In a text document, where saving keeps the name that was chosen, and a twin is another font."""
+
+    __slots__ = ()
+
+    def same_as(self, other: Any) -> bool:
+        return isinstance(other, str) and self.casefold() == other.casefold()
+
+    def __eq__(self, other: object) -> bool:
+        """Comparisons of formats are cached, and a deck's answer must not serve a document."""
+        return type(other) is not FontName and str.__eq__(self, other) is True
+
+    __hash__ = str.__hash__

@@ -201,9 +201,17 @@ def _paragraph_format(properties: Properties) -> ParagraphFormat:
 class TextReader:
     """Reads paragraphs. `around` is the styles of the shape or cell that holds them, the outermost first."""
 
-    def __init__(self, styles: Styles, *, paper: Rgb | None = None, tabs_from_indent: bool = True) -> None:
+    def __init__(
+        self,
+        styles: Styles,
+        *,
+        paper: Rgb | None = None,
+        tabs_from_indent: bool = True,
+        font: type[FontName] = FontName,
+    ) -> None:
         """A highlight in the colour of the `paper` is none."""
         self.styles, self.paper, self._tabs_from_indent = styles, paper, tabs_from_indent
+        self._font = font
         self._text_formats: dict[Context, TextFormat] = {}
         self._formats: dict[tuple[tuple[StyleName, ...], ListItem | None], ParagraphFormat] = {}
 
@@ -230,7 +238,9 @@ class TextReader:
             format = text_format(self.styles.properties("text", *context.styles))
             highlight = None if format.highlight == self.paper else format.highlight
             link = Link(context.link) if context.link else None
-            self._text_formats[context] = replace(format, highlight=highlight, link=link, field=context.field)
+            self._text_formats[context] = replace(
+                format, font=self._font(format.font), highlight=highlight, link=link, field=context.field
+            )
         return self._text_formats[context]
 
     def _resolve(self, names: tuple[StyleName, ...], item: ListItem | None) -> ParagraphFormat:

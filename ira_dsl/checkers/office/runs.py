@@ -73,7 +73,9 @@ def plain_bullet(marker: str) -> str:
 
 @dataclass(unsafe_hash=True)
 class TextFormat:
-    font: Annotated[FontName, Doc("Equals its metric twin too.", 'run.font == "Arial"')] = _NO_FONT
+    font: Annotated[
+        FontName, Doc("On slides only, Liberation Sans equals Arial, and so on.", 'run.font == "Arial"')
+    ] = _NO_FONT
     size: Annotated[float, Doc("In points.", "run.size == 11")] = 12
     bold: Annotated[bool, Doc("Is it bold?", "run.bold")] = False
     italic: Annotated[bool, Doc("Is it italic?", "not run.italic")] = False
@@ -192,6 +194,10 @@ class Paragraph(ParagraphFormat):
     text: Annotated[str, Doc("As typed; a line break is `\\n`.", 'paragraph.text.startswith("The")')]
     page_breaks: Annotated[int, Doc("Forced since the text before it.", "paragraph.page_breaks == 0")] = 0
     section: Annotated[str, Doc("The last heading before it.", 'paragraph.section == "Summary"')] = ""
+    number: Annotated[
+        int | None,
+        Doc('In a document, its count in a numbered list: 3 for "c)".', "paragraph.number == None"),
+    ] = None
 
     def __init__(self, spans: Iterable[Span], format: ParagraphFormat, place: str = "") -> None:
         """`place` names it in messages. Its owner may set it later, before `runs` is read."""

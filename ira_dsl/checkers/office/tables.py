@@ -1,5 +1,6 @@
 """Tables of text, in a text document or on a slide."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Literal
@@ -23,6 +24,7 @@ class TableCell:
     row_span: Annotated[int, Doc("Rows merged into it.", "table_cell.row_span == 1")] = 1
     column_span: Annotated[int, Doc("Columns merged into it.", "table_cell.column_span == 1")] = 1
     place: str = field(default="a table cell", compare=False)
+    tables: Sequence["Table"] = field(default=(), compare=False)
 
     def __str__(self) -> str:
         return self.place

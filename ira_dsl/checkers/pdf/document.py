@@ -1,8 +1,9 @@
 """The `pdf` record and its pages."""
 
 import re
+from bisect import bisect_left
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from ira_dsl.checkers.declare import Finding, builtin, member, record
 from ira_dsl.checkers.display import show
@@ -31,7 +32,7 @@ def _unwrapped(text: str) -> str:
 
 @record("page", 'pdf("~/letter.pdf").pages[0]')
 class Page:
-    """A page of a PDF. Two are equal when they read and look the same."""
+    """A page. Two are equal when they read and look the same; if one may be printed anew, use `.text`."""
 
     def __init__(self, document: "Pdf", index: int) -> None:
         self._document, self._index = document, index
@@ -135,14 +136,15 @@ class Pdf:
         return _unwrapped(self.text)
 
     @cached_property
-    def _seams(self) -> list[tuple[str, str]]:
-        """Each way in which a page may run on to the next, past a footer and a header."""
+    def _seams(self) -> list[tuple[int, str, str]]:
+        """Where each page ends in the text, and each way to run on from there past a footer and a header."""
         seams = []
-        for page, following in pairwise(self.pages):
+        ends = accumulate(len(_unwrapped(page.text)) for page in self.pages)
+        for end, (page, following) in zip(ends, pairwise(self.pages), strict=False):
             skips = range(_LINES_OF_HEADER_OR_FOOTER + 1)
             endings = [_unwrapped("".join(page.lines[: -skip or None])) for skip in skips]
             beginnings = [_unwrapped("".join(following.lines[skip:])) for skip in skips]
-            seams += [(ending, beginning) for ending in endings for beginning in beginnings]
+            seams += [(end, ending, beginning) for ending in endings for beginning in beginnings]
         return seams
 
     @cached_property
@@ -159,12 +161,26 @@ class Pdf:
 
     @member('pdf.contains("The hall costs 20 pounds an hour.")')
     def contains(self, text: str) -> Finding:
-        """Is a paragraph in it, however it was wrapped, hyphenated or split between pages?"""
-        wanted = _unwrapped(text.replace("\xad", ""))
-        found = wanted in self._unwrapped_text or any(
-            wanted in ending[-len(wanted) :] + beginning[: len(wanted)] for ending, beginning in self._seams
-        )
-        return Finding(found, f"{self} {'has' if found else 'does not have'} the text {show(text)}")
+        """Is each line of the text in it, in order, however wrapped, hyphenated or split between pages?"""
+        position = 0
+        for line in re.split(r"[\n\t]", text):
+            wanted = _unwrapped(line.replace("\xad", ""))
+            if (end := self._end_of(wanted, position)) is None:
+                elsewhere = " in its place" * (self._end_of(wanted, 0) is not None)
+                return Finding(False, f"{self} does not have the text {show(line)}{elsewhere}")
+            position = end
+        return Finding(True, f"{self} has the text {show(text)}")
+
+    def _end_of(self, wanted: str, position: int) -> int | None:
+        """Return where the text goes on after the first occurrence from `position`."""
+        start, size = self._unwrapped_text.find(wanted, position), len(wanted)
+        for index in range(bisect_left(self._seams, (position + 1,)), len(self._seams)):
+            end, ending, beginning = self._seams[index]
+            if 0 <= start < end:
+                break
+            if wanted in ending[-size:] + beginning[: size - 1] and wanted not in ending[-size:]:
+                return end
+        return None if start < 0 else start + size
 
     @property
     @member('pdf.fields["Name"] == "Ada"')
