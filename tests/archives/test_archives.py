@@ -44,6 +44,10 @@ def test_links_made_by_tar(tmp_path):
     assert_passes('archive("a.tgz").text("b.md") == archive("a.tgz").text("a.txt") == "same"', tmp_path)
 
 
+def test_a_zip_opens_under_another_ending(tmp_path):
+    assert_passes('archive("a.vsix").format == "zip"', make_state(tmp_path, {"a.vsix": ARCHIVES["zip"]}))
+
+
 def test_a_single_compressed_file(tmp_path):
     assert_passes(
         'archive("a.txt.gz").text("a.txt") == "hi"', make_state(tmp_path, {"a.txt.gz": gzip.compress(b"hi")})

@@ -17,12 +17,17 @@ def target(tmp_path_factory):
         + "".join(f"-map 1 -metadata title=Café a.{each} " for each in ENDINGS[:5])
         + "-map 1 -metadata title=Other retagged.mp3 -map 2 -metadata title=Café other.mp3 "
         "-map 1 -ar 48000 -ac 2 -af volume=0.3 -write_xing 0 -id3v2_version 0 plain.mp3 "
-        "-map 1 -ss 1 -t 2 part.mp3 -map 1 -af volume=0 silent.mp3 "
+        "-map 1 -f mp2 layer2.mp3 -map 1 -ss 1 -t 2 part.mp3 -map 1 -af volume=0 silent.mp3 "
         "-map 1 -af volume=0:enable=gte(t\\,3) faded.mp3 "
         "-map 0 -vf vflip -map 1 -pix_fmt yuv420p flipped.mp4 "
         "-map 0 -map 1 -crf 18 -b:a 96k -pix_fmt yuv420p -movflags faststart again.mp4",
     )
     return root
+
+
+def test_another_layer_of_mpeg_audio_is_no_mp3(target):
+    result = judge('media("layer2.mp3").duration > 0', target)
+    assert result.status == "fail" and "mp2" in result.reason.lower()
 
 
 def bytes_of(target, name):

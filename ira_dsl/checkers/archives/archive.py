@@ -118,7 +118,7 @@ class Archive:
 
 @builtin('archive("~/letters.zip").names == ["Letters/ada.txt"]')
 def archive(state: State, path: str, password: str = "") -> Archive:
-    """A zip, tar or compressed file. One that is broken, or not in the format that its name says, fails."""
+    """A zip, tar or compressed file, with any ending (.vsix). Fails if broken, or named as another kind."""
     content = state.read(path)
     found = Archive(content, password) if password else content.parse(Archive)
     promised = next(

@@ -109,6 +109,8 @@ def _legible(tag: str) -> str:
 
 def _real_format(container: Any, data: bytes) -> str:
     family = _FORMATS[container.format.name.partition(",")[0]]
+    if family == "mp3" and container.streams.audio[0].codec_context.codec.canonical_name != "mp3":
+        return "mp2"  # One demuxer reads all the layers of MPEG audio.
     if family == "mp4" and container.metadata.get("major_brand", "qt").strip() == "qt":
         return "mov"
     return "webm" if family == "mkv" and b"webm" in data[:64] else family
@@ -118,7 +120,7 @@ def _refuse_truncated(source: Source, real: str, container: Any, end: float) -> 
     data, stated = source.data, (container.duration or 0) / 1e6
     if data.startswith(b"RIFF") and (size := int.from_bytes(data[4:8], "little")) not in _UNSTATED_SIZES:
         stated = end * size / len(data)
-    elif real in ("aac", "mpeg", "ts") or (real == "mp3" and not _counts_its_frames(data)):
+    elif real in ("aac", "mp2", "mpeg", "ts") or (real == "mp3" and not _counts_its_frames(data)):
         return  # Their length is only a guess from the bit rate.
     if stated - end > 0.25 + 0.02 * stated:
         raise Absent(f"{source.path} is cut short: it holds {end:.1f} of {stated:.1f} seconds")

@@ -13,7 +13,22 @@ from ira_dsl.checkers.state import Content, State
 from ira_dsl.outcomes import Absent
 
 MediaFormat = Literal[
-    "mp3", "wav", "flac", "ogg", "aac", "aiff", "mp4", "mov", "mkv", "webm", "avi", "flv", "asf", "mpeg", "ts"
+    "mp3",
+    "mp2",
+    "wav",
+    "flac",
+    "ogg",
+    "aac",
+    "aiff",
+    "mp4",
+    "mov",
+    "mkv",
+    "webm",
+    "avi",
+    "flv",
+    "asf",
+    "mpeg",
+    "ts",
 ]
 
 # The formats that each ending may hold. ".ts" is left to TypeScript.
