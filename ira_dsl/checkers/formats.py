@@ -50,6 +50,9 @@ class Format(NamedTuple):
     suffixes: frozenset[str] = frozenset()
     """The endings by which the compiler knows the format, and so can check `ignore`."""
 
+    objection: Callable[[Content], str | None] = lambda content: None
+    """Why it does not claim a file whose name says that it would."""
+
     def selector(self, text: str) -> Selector:
         """Parse one entry of `ignore`. Raises `ValueError`."""
         if text in self.properties:

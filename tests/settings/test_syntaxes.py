@@ -101,3 +101,18 @@ def test_lines_that_are_not_settings_are_compared_as_text(tmp_path):
     before = make_state(tmp_path / "a", {"a.conf": "allow a\nallow b\n"})
     after = make_state(tmp_path / "b", {"a.conf": "allow b\n"})
     assert judge('unchanged("~/a.conf")', after, before).status == "fail"
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "web-app.ports[-1].a-b",
+        "web-app.ports.1.a-b",
+        "web-app.ports[?a-b == 'x-y'].a-b | [0]",
+        "é.2fa[0]",
+        "é.2fa.0",
+    ],
+)
+def test_names_need_no_quotes_and_an_index_no_brackets(tmp_path, key):
+    state = make_state(tmp_path, {"a.yml": "web-app: {ports: [{}, {a-b: x-y}]}\né: {2fa: [x-y]}"})
+    assert_passes(f'config("~/a.yml", "{key}") == "x-y"', state)

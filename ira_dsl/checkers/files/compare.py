@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ira_dsl.checkers.display import literal
 from ira_dsl.checkers.files.lines import PLAIN_TEXT
 from ira_dsl.checkers.files.text import text_of
-from ira_dsl.checkers.formats import Difference, Format, Selector, format_of
+from ira_dsl.checkers.formats import Difference, Format, Selector, all_formats, format_of
 from ira_dsl.checkers.state import Content, State
 from ira_dsl.outcomes import Absent, Unknown
 
@@ -43,18 +43,27 @@ def differences(old: Content, new: Content, ignore: Sequence[str] = ()) -> Itera
             raise Unknown(f"{old.path} is compared by its bytes, so no part of it can be ignored")
         yield Difference(f"its bytes differ ({len(old.data):,} before, {len(new.data):,} now)")
         return
+    why = _why_plain_text(old) if kind is PLAIN_TEXT else ""
     try:
         selectors = parse_selectors(kind, ignore)
     except ValueError as error:
-        raise Unknown(str(error)) from None
+        raise Unknown(f"{error}{why}") from None
     if old.data != new.data:
-        yield from kind.differences(old, new, selectors)
+        for at, each in enumerate(kind.differences(old, new, selectors)):
+            yield each if at else each._replace(message=each.message + why)
+
+
+def _why_plain_text(content: Content) -> str:
+    objection = next(filter(None, (kind.objection(content) for kind in all_formats())), None)
+    return f" ({content.name} is compared as plain text, since {objection})" if objection else ""
 
 
 def outline(content: Content) -> str:
     """Describe a file in a few hundred characters. One that cannot be read is described by the reason."""
     kind = format_or_text(content)
     try:
+        if kind is PLAIN_TEXT:
+            return kind.outline(content) + _why_plain_text(content)
         return kind.outline(content) if kind else f"binary, {len(content.data):,} bytes"
     except (Absent, Unknown) as outcome:
         return f"unreadable: {outcome}"

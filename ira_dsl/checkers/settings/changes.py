@@ -91,6 +91,10 @@ def differences(old: Content, new: Content, ignore: Sequence[Selector]) -> Itera
             continue
         message = f"{printable(key)} was {_shown(was, key)}, is now {_shown(now, key)}"
         yield Difference(message, key, _condition(new.path, now, key))
+    for key, line in now.settings.repeated.items():
+        # To systemd, git and others, an earlier line counts too.
+        if not is_ignored(key) and key not in was.settings.repeated:
+            yield Difference(f"{printable(key)} is now set twice, again on line {line}", key)
 
 
 def outline(content: Content) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ira_dsl.checkers.declare import Doc
+from ira_dsl.checkers.display import show
 from ira_dsl.checkers.formats import Difference, Format, Selector, declare_format
 from ira_dsl.checkers.settings.syntaxes import BY_SUFFIX, settings_of, syntax_of
 from ira_dsl.checkers.state import Content
@@ -10,14 +11,21 @@ from ira_dsl.outcomes import Absent, Unknown
 
 
 def _claims(content: Content) -> bool:
+    return syntax_of(content.path) is not None and not _objection(content)
+
+
+def _objection(content: Content) -> str | None:
     """Many a `.conf` or `.list` is not INI. Read by its keys, it would lose order and repeated lines."""
     syntax = syntax_of(content.path)
     if syntax not in ("ini", "desktop"):
-        return syntax is not None
+        return None
     try:
-        return settings_of(content, syntax).is_faithful
-    except (Absent, Unknown):
-        return False
+        settings = settings_of(content, syntax)
+    except (Absent, Unknown) as outcome:
+        return str(outcome).removeprefix(f"{content.path} is not valid {syntax}: ")
+    if settings.stray_line:
+        return f"line {settings.stray_line} is not key = value"
+    return next((f"line {line} sets {show(key)} again" for key, line in settings.repeated.items()), None)
 
 
 def _differences(old: Content, new: Content, ignore: Sequence[Selector]) -> Iterator[Difference]:
@@ -54,5 +62,6 @@ declare_format(
         properties={},
         validate_place=_validate_place,
         suffixes=frozenset(BY_SUFFIX),
+        objection=_objection,
     )
 )

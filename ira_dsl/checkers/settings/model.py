@@ -1,7 +1,8 @@
 """What every reader of a settings file gives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from enum import Enum
+from types import MappingProxyType
 from typing import Any
 
 from ira_dsl.limits import NESTING, Limit
@@ -34,8 +35,11 @@ class Broken(ValueError):
 class Settings:
     """A file whose keys are flat names. Formats with sections or nesting override both methods."""
 
-    is_faithful = True
-    """Do the entries hold all that the file says?"""
+    stray_line = 0
+    """The first line that may be no setting at all, or 0."""
+
+    repeated: Mapping[str, int] = MappingProxyType({})
+    """The keys that are set again where that may add to them, with the line."""
 
     def __init__(self, data: Any) -> None:
         self.data = data

@@ -16,6 +16,7 @@ _NAMES = re.compile(rf"{_NAME.pattern}(\.{_NAME.pattern})*", re.ASCII)
 _LANGUAGE_BLOCK = re.compile(r"\[[A-Za-z][\w+#-]*\]")
 # What no one writes in a plain key, so that a key which has it and is not JMESPath is a mistake.
 _QUERY_SYNTAX = re.compile(r'\[[?*\d\]-]|\[[^\]]*$|^[^\[]*\]|\([^)]*$|["`|]|\w\.\.\w|\w\.$')
+_LITERAL_OR_NAME = re.compile(r"""(["'`])(?:\\.|(?!\1).)*+\1?|(?P<name>(?<![\w-])\d*+[^\W\d][\w-]*+)""")
 
 
 class Tree(Settings):
@@ -84,12 +85,16 @@ def _compile(key: str) -> Any:
 
     try:
         return parse_query(key)
+    except NotAQuery:
+        if not _QUERY_SYNTAX.search(key):
+            return None
+    try:
+        return parse_query(
+            _LITERAL_OR_NAME.sub(lambda each: _step(each[0]) if each["name"] else each[0], key)
+        )
     except NotAQuery as error:
-        if _QUERY_SYNTAX.search(key):
-            raise ValueError(
-                f"{show(key)} is not JMESPath ({error}); put a name with unusual characters in double quotes"
-            ) from None
-        return None
+        repair = "put a name with unusual characters in double quotes, and an index in brackets"
+        raise ValueError(f"{show(key)} is not JMESPath ({error}); {repair}") from None
 
 
 def _step(name: str) -> str:
@@ -103,11 +108,14 @@ def _follow(value: Any, names: list[str]) -> Any:
 
 
 def _follow_dotted(value: Any, key: str) -> Any:
-    """Follow names that JMESPath would want quoted: `default-image.width`, `[python].editor.tabSize`."""
-    while isinstance(value, dict) and key not in value:
+    """Follow what JMESPath would spell otherwise: `a-b.width`, `[python].editor.tabSize`, `ports.0`."""
+    while isinstance(value, dict | list):
+        parts = value if isinstance(value, dict) else {str(at): item for at, item in enumerate(value)}
+        if key in parts:
+            return parts[key]
         dots = [index for index, char in enumerate(key) if char == "."]
-        dot = next((index for index in reversed(dots) if key[:index] in value), None)
+        dot = next((index for index in reversed(dots) if key[:index] in parts), None)
         if dot is None:
-            return MISSING
-        value, key = value[key[:dot]], key[dot + 1 :]
-    return _follow(value, [key])
+            break
+        value, key = parts[key[:dot]], key[dot + 1 :]
+    return MISSING

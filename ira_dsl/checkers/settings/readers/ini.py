@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from ira_dsl.checkers.settings.model import KEY_LENGTH, MISSING, Broken, Settings
 from ira_dsl.checkers.settings.readers.lines import live_lines
 from ira_dsl.checkers.state import Content
-from ira_dsl.checkers.values import Untyped
+from ira_dsl.checkers.values import Untyped, equal
 
 _HEADER = re.compile(r"\[(.*?)\]\s*+(?:[#;].*)?")
 _ASSIGNMENT = re.compile(r"[\w.-]++\s*+=(?!=)")
@@ -16,38 +16,69 @@ _SEPARATOR = re.compile(r"=|:(?=\s|$)")
 _GIT_SUBSECTION = re.compile(r'([\w-]+) "(.*)"')
 _COMMENTED_ATOM = re.compile(r"""(?:"([^"]*+)"|'([^']*+)'|([\d.+-]++|true|false)(?=\s))\s*+(?:[#;].*)?""")
 # `colour = #fff` and `title = Issue #5` have no comment.
-_COMMENT = re.compile(r"(?:^|\s)[#;]\s")
+_QUOTED_OR_COMMENT = re.compile(r"""(?<![\w\\])(?:"(?:[^"\\]|\\.)*+"|'[^']*+')|(?P<comment>(?:^|\s)[#;]\s)""")
+_SWITCH = re.compile(r"([\w.-]++)(?:\s++[#;].*)?")
+_SYSTEMD_FILE = re.compile(r"\.(service|timer|socket|mount|automount|path|target)$|/systemd/.*\.conf$")
 _ESCAPE = re.compile(r"\\([sntr\\])")
 _ESCAPED = {"s": " ", "n": "\n", "t": "\t", "r": "\r", "\\": "\\"}
 
-Assignment = tuple[str, str, Untyped]
+
+class Assignment(NamedTuple):
+    section: str
+    key: str
+    value: Untyped
+    line: int
+
+
+class _Value(Untyped):
+    """Programs disagree on what is a comment, so a value equals its text both with and without one."""
+
+    whole: Untyped | bool
+    """All that any program might take for the value. True for a key that stands alone."""
+
+    def __new__(cls, text: str, whole: str | bool) -> "_Value":
+        self = super().__new__(cls, text)
+        self.whole = Untyped(whole) if isinstance(whole, str) else whole
+        return self
+
+    def same_as(self, other: Any) -> bool:
+        if isinstance(other, _Value):
+            return equal(self.whole, other.whole)
+        return super().same_as(other) or equal(self.whole, other)
 
 
 class Sections(Settings):
     """`data` has a map for each section, beside the keys that come before any."""
 
-    def __init__(self, assignments: list[Assignment], sections: list[str]) -> None:
+    def __init__(self, assignments: list[Assignment], sections: list[str], stray_line: int = 0) -> None:
         self._assignments = assignments
         self._sections: dict[str, dict[str, Untyped]] = {name: {} for name in ("", *sections)}
-        for section, key, value in assignments:
+        repeated: dict[str, int] = {}
+        for section, key, value, line in assignments:
+            if key in self._sections[section]:
+                repeated.setdefault(_full_key(section, key), line)
             self._sections[section][key] = value
-        self.is_faithful = sum(map(len, self._sections.values())) == len(assignments)
+        self.repeated, self.stray_line = repeated, stray_line
         super().__init__(self._sections[""] | {name: keys for name, keys in self._sections.items() if name})
 
     def get(self, key: str) -> Any:
         return self._index.get(key, MISSING)
 
     def entries(self) -> Iterator[tuple[str, Any]]:
+        for key, value in self._by_full_key():
+            yield key, value.whole if isinstance(value, _Value) else value
+
+    def _by_full_key(self) -> Iterator[tuple[str, Untyped]]:
         for section, values in self._sections.items():
             for key, value in values.items():
-                yield f"{section}.{key}" if section else key, value
+                yield _full_key(section, key), value
 
     @cached_property
     def _index(self) -> dict[str, Any]:
-        return self._sections | self._bare_keys() | dict(self.entries())
+        return self._sections | self._bare_keys() | dict(self._by_full_key())
 
     def _bare_keys(self) -> dict[str, Untyped]:
-        return {key: value for _, key, value in self._assignments}
+        return {each.key: each.value for each in self._assignments}
 
 
 class Ini(Sections):
@@ -76,27 +107,31 @@ class KeyFile(Sections):
 
 
 def read_ini(content: Content) -> Ini:
+    is_systemd = bool(_SYSTEMD_FILE.search(content.path))
     sections = [""]
-    found: list[tuple[str, str, list[str]]] = []
-    key_indent, is_separated = None, True
+    found: list[tuple[str, int, list[str]]] = []
+    key_indent = None
     for number, line in live_lines(content, "#;"):
         text = line.lstrip()
         indent = len(line) - len(text)
-        if key_indent is not None and indent > key_indent and not _starts_entry(text):
+        if key_indent is not None and (
+            (is_systemd and found[-1][2][-1].endswith("\\"))
+            or (indent > key_indent and not _starts_entry(text))
+        ):
             found[-1][2].append(text)
         elif text.startswith("["):
             name = _section_name(text, number)
             sections.append(".".join(git.groups()) if (git := _GIT_SUBSECTION.fullmatch(name)) else name)
             key_indent = None
         else:
-            key, value = _split(text)
-            found.append((sections[-1], key, [_plain(value)]))
+            found.append((sections[-1], number, [text]))
             key_indent = indent
-            is_separated &= bool(_SEPARATOR.search(text))
-    assignments = [(section, key, Untyped("\n".join(lines).lstrip("\n"))) for section, key, lines in found]
-    ini = Ini(assignments, sections)
-    ini.is_faithful &= is_separated
-    return ini
+    unseparated = [(number, lines[0]) for _, number, lines in found if not _SEPARATOR.search(lines[0])]
+    # A file of nothing but words is a list, whose order may matter.
+    has_switches = len(sections) > 1 or len(unseparated) < len(found)
+    stray = (number for number, text in unseparated if not (has_switches and _SWITCH.fullmatch(text)))
+    assignments = [Assignment(section, *_entry(lines, is_systemd), at) for section, at, lines in found]
+    return Ini(assignments, sections, next(stray, 0))
 
 
 def read_desktop(content: Content) -> KeyFile:
@@ -107,12 +142,15 @@ def read_desktop(content: Content) -> KeyFile:
         if key.startswith("["):
             sections.append(_section_name(line.strip(), number))
         elif key and equals:
-            assignments.append(
-                (sections[-1], key, Untyped(_ESCAPE.sub(lambda each: _ESCAPED[each[1]], value)))
-            )
+            unescaped = Untyped(_ESCAPE.sub(lambda each: _ESCAPED[each[1]], value))
+            assignments.append(Assignment(sections[-1], key, unescaped, number))
         else:
             raise Broken(f"line {number} is not a group, a comment or key=value")
     return KeyFile(assignments, sections)
+
+
+def _full_key(section: str, key: str) -> str:
+    return f"{section}.{key}" if section else key
 
 
 def _starts_entry(text: str) -> bool:
@@ -135,8 +173,26 @@ def _split(text: str) -> tuple[str, str]:
     return key, "".join(value).removeprefix(":")
 
 
+def _entry(lines: list[str], is_systemd: bool) -> tuple[str, _Value]:
+    """Read a key and its value, from its line and those that continue it."""
+    first, *rest = lines
+    if not rest and (switch := _SWITCH.fullmatch(first)):
+        return switch[1], _Value("", True)
+    key, written = _split(first)
+    if is_systemd:  # It has no comments after a value, and its quotes group words.
+        whole = " ".join(line.removesuffix("\\").rstrip() for line in (written, *rest)).lstrip()
+        return key, _Value(whole if _has_marks(whole) else _plain(whole), whole)
+    readings = _plain(written), written if _has_marks(written) else _plain(written)
+    return key, _Value(*("\n".join([each, *rest]).lstrip("\n") for each in readings))
+
+
+def _has_marks(value: str) -> bool:
+    return "#" in value or ";" in value
+
+
 def _plain(value: str) -> str:
     """Drop the quotes around a value, and a comment after it."""
     if atom := _COMMENTED_ATOM.fullmatch(value):
         return atom[1] or atom[2] or atom[3] or ""
-    return _COMMENT.split(value, maxsplit=1)[0].rstrip()
+    comments = (each.start() for each in _QUOTED_OR_COMMENT.finditer(value) if each["comment"])
+    return value[: next(comments, None)].rstrip()
