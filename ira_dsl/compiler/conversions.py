@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from operator import methodcaller
 from typing import Any, Literal
 
 from ira_dsl.checkers.core.operators import items_of, whole
@@ -20,7 +21,7 @@ Converter = Callable[[Any], Any]
 Latitude = Literal["exact", "emptiness", "python"]
 
 _CLASSES: dict[str, type] = {"text": str, "bool": bool, "date": datetime, "duration": timedelta, "map": dict}
-_UNTYPED_READERS = {"number": Untyped.as_number, "bool": Untyped.as_bool, "date": Untyped.as_date}
+_UNTYPED_READERS = {kind: methodcaller(f"as_{kind}") for kind in ("number", "bool", "date")}
 _REPAIRS = {"text": "make text of it with `str(...)`", "number": "read a number from text with `float(...)`"}
 
 

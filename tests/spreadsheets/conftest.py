@@ -9,7 +9,7 @@ from openpyxl.chart import BarChart, LineChart, PieChart, Reference
 from openpyxl.comments import Comment
 from openpyxl.drawing.image import Image
 from openpyxl.formatting.rule import CellIsRule, ColorScaleRule, DataBarRule, FormulaRule
-from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Protection, Side
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.datavalidation import DataValidation
 from PIL import Image as Pixels
@@ -39,6 +39,10 @@ def _look(sheet):
     sheet["A4"].comment, sheet["A6"].hyperlink = Comment("Stale", "Cook"), "https://example.org/pie"
     sheet.row_dimensions[5].hidden = sheet.column_dimensions["F"].hidden = True
     sheet.freeze_panes, sheet.sheet_view.zoomScale, sheet.auto_filter.ref = "B3", 150, "A2:F6"
+    sheet["C3"].protection = Protection(locked=False)
+    sheet.print_area, sheet.print_title_rows, sheet.print_title_cols = "A1:E6", "1:2", "A:A"
+    sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
+    sheet.sheet_properties.pageSetUpPr.fitToPage = True
 
 
 def _rules(sheet):
@@ -54,6 +58,7 @@ def _rules(sheet):
         ("C3:C6", "whole", "0", "99"),
     ]:
         rule = DataValidation(kind, formula1=first, formula2=second, showErrorMessage=True, sqref=cells)
+        rule.error = f"Not a {kind}"
         sheet.add_data_validation(rule)
 
 

@@ -167,9 +167,18 @@ def test_entities_are_not_expanded(kind, tmp_path):
     data = raw_xlsx('<row><c t="inlineStr"><is><t>&e9;</t></is></c></row>')
     data = replaced(data, SHEET, "<worksheet", f"<!DOCTYPE worksheet [{entities}]><worksheet")
     result = judged(tmp_path, 'cell_value(BOOK, "A1") != 1', data)
-    assert result.status == "fail"
-    assert "not well-formed" in result.reason
+    status, words = (
+        ("unknown", "expansion of XML entities") if kind == "laughs" else ("fail", "not well-formed")
+    )
+    assert result.status == status
+    assert words in result.reason
     assert "hidden words" not in result.reason
+
+
+def test_deep_xml_names_its_limit(tmp_path):
+    result = judged(tmp_path, READ_ALL, raw_xlsx("", "<a>" * 300 + "</a>" * 300))
+    assert (result.status, result.cause) == ("unknown", "target")
+    assert "nesting of XML" in result.reason
 
 
 BROKEN = {

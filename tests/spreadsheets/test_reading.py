@@ -10,6 +10,7 @@ from tests.support.spreadsheets import (
     content_of,
     first_sheet,
     judged,
+    opened,
     parts_of,
     raw_ods,
     raw_xlsx,
@@ -166,6 +167,23 @@ def test_a_range_is_built_once_however_often_a_loop_asks():
     assert sheet.grid() is sheet.grid()
     assert sheet.range("A:A") is sheet.range("A:A")
     assert sheet.column("a") is sheet.column("a")
+
+
+@pytest.mark.parametrize("name", ["written.xlsx", "shop.xlsx", "shop.ods"])
+def test_printing_locks_messages_and_names(name, shop):
+    book = opened(shop[name], name)
+    orders, charts = book.sheets[:2]
+    assert (orders.landscape, orders.print_ranges, orders.fit_pages) == (True, ["A1:E6"], [1, 0])
+    assert orders.print_titles == ["1:2", "A:A"]
+    assert (charts.landscape, charts.print_ranges, charts.print_titles, charts.fit_pages) == (
+        False,
+        [],
+        [],
+        [0, 0],
+    )
+    assert [cell.locked for cell in orders.range("C3:C4")] == [False, True]
+    assert [cell.error_message for cell in orders.range("B3:C3")] == [None, "Not a whole"]
+    assert (book.named("RATE"), book.named("Other")) == ("'Odd ends'!C1", None)
 
 
 CSV = 'Name,Count\n"Lee, A",007\nBo,2.5\n'

@@ -136,6 +136,20 @@ def test_rows_may_be_sorted_whole_with_their_notes():
     assert changes(old, xlsx(rows), "row order") != []
 
 
+@pytest.mark.parametrize("selector", ["column New", "E1:E3", "column Note"])
+def test_ignoring_a_place_does_not_let_rows_move(selector):
+    rows = [[*TABLE[0], "New"], ["a", "y", 1, "=C2*2", 0], ["b", "x", 2, "=C3*2", 0]]
+    assert 'Data!A2 was "b", is now "a"' in changes(xlsx(TABLE), xlsx(rows), selector)
+
+
+def test_filter_buttons_count_only_when_they_hide_rows():
+    buttons = xlsx(TABLE, lambda sheet: setattr(sheet.auto_filter, "ref", "A1:D3"))
+    filtered = edited(buttons, lambda sheet: setattr(sheet.row_dimensions[2], "hidden", True))
+    assert changes(xlsx(TABLE), buttons) == []
+    assert changes(xlsx(TABLE), filtered) == ["the rows Data!2:2 are now hidden"]
+    assert changes(xlsx(TABLE), filtered, "filter") == []
+
+
 def test_one_column_sorted_alone_tears_rows_apart():
     torn = [TABLE[0], ["a", "x", 2, "=C2*2"], ["b", "y", 1, "=C3*2"]]
     assert changes(xlsx(TABLE), xlsx(torn), "row order") != []

@@ -8,6 +8,7 @@ from ira_dsl.checkers.declare import builtin
 from ira_dsl.checkers.display import show
 from ira_dsl.checkers.effort import TEXT_LENGTH
 from ira_dsl.checkers.state import State
+from ira_dsl.checkers.values import Untyped
 from ira_dsl.outcomes import Absent
 
 # Python lets the result grow to so many times the format's length.
@@ -26,6 +27,8 @@ def date(year: int, month: int, day: int, hour: int = 0, minute: int = 0, second
 @builtin('parse_date("9.3.2025", "%d.%m.%Y") == parse_date("2025-03-09")')
 def parse_date(text: str, format: str | None = None) -> datetime:
     """The date that a text spells, in ISO form or in a `strptime` format."""
+    if not format and isinstance(text, Untyped) and (spelled := text.as_date()):
+        return spelled
     try:
         parsed = datetime.strptime(text.strip(), format) if format else datetime.fromisoformat(text.strip())
     except (ValueError, re.error):

@@ -33,7 +33,8 @@ def round_(number: float, digits: int = 0) -> float:
 @builtin('float("2.5") == 2.5')
 def float_(value: Any) -> float:
     """A number, or the number that a text spells; otherwise absent."""
-    number = Untyped(value).as_number() if isinstance(value, str) else value
+    text = Untyped(value) if isinstance(value, str) and not isinstance(value, Untyped) else value
+    number = text.as_number() if isinstance(text, Untyped) else value
     if not is_number(number) or (isinstance(number, float) and not math.isfinite(number)):
         raise Absent(f"{described(value)} is not a number")
     return number

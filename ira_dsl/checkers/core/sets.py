@@ -4,15 +4,18 @@ import math
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from datetime import datetime
 from heapq import merge
+from itertools import islice, product
 from typing import Any, Generic, TypeVar, cast
 
 from ira_dsl.checkers.effort import spend
+from ira_dsl.checkers.spelled import Spelled
 from ira_dsl.checkers.values import TargetPath, Tolerant, Untyped, equal, is_list, same_number
 
 T = TypeVar("T")
 
 _ANY_BUCKET = object()
 _BUCKETS_PER_UNIT = 1e6
+_MOST_FORMS = 32
 
 
 def _place(number: float) -> int:
@@ -24,7 +27,7 @@ def _bucket(value: Any) -> Hashable:
     """Equal values share a bucket, but see `_buckets`. One that could equal anything has `_ANY_BUCKET`."""
     if type(value) is int:
         return value
-    if isinstance(value, Tolerant) and not isinstance(value, Untyped):
+    if isinstance(value, Tolerant) and (isinstance(value, Spelled) or not isinstance(value, Untyped)):
         return _ANY_BUCKET
     if isinstance(value, str):
         text = Untyped(value)
@@ -45,11 +48,25 @@ def _bucket(value: Any) -> Hashable:
     return _ANY_BUCKET if any(bucket is _ANY_BUCKET for bucket in buckets) else buckets
 
 
+def _plain_forms(value: Any) -> list[Any]:
+    """List all that a spelled field, or a row with some, could be equal to."""
+
+    def forms(item: Any) -> tuple[Any, ...]:
+        return (str(item), *item.readings) if isinstance(item, Spelled) else (item,)
+
+    if type(value) in (list, tuple):
+        return list(islice(product(*map(forms, value)), _MOST_FORMS + 1))
+    return list(forms(value))
+
+
 def _buckets(value: Any) -> Sequence[Hashable]:
     """Where a value is filed, and looked for."""
     if isinstance(value, TargetPath):
         return list({str(value), value.portable})
     bucket = _bucket(value)
+    if bucket is _ANY_BUCKET and 1 < len(forms := _plain_forms(value)) <= _MOST_FORMS:
+        buckets = {each for form in forms for each in _buckets(form)}
+        return [_ANY_BUCKET] if _ANY_BUCKET in buckets else list(buckets)
     if type(bucket) is tuple and not is_list(value):
         return [bucket, ("near", bucket[1] + 1)]
     return [bucket]

@@ -23,7 +23,8 @@ class Book:
 
     def __init__(self, content: Content) -> None:
         self.content = content
-        self.format, self.sheets, self.names, self.epoch, self.active, self.separator = read_book(content)
+        stored = read_book(content)
+        self.format, self.sheets, self.names, self.epoch, self.active, self.separator, self.language = stored
         self.referenced = Budget(REFERENCED_CELLS, content.path)
         self.ranges: dict[tuple[StoredSheet, Area], Any] = {}
         """What formulas have read, so that a rule over a long column reads it once."""

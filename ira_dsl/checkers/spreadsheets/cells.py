@@ -8,6 +8,7 @@ from ira_dsl.checkers.colors import Color
 from ira_dsl.checkers.declare import member, record
 from ira_dsl.checkers.display import show
 from ira_dsl.checkers.office.fonts import FontName
+from ira_dsl.checkers.spelled import Field
 from ira_dsl.checkers.spreadsheets.book import Book, Plain, clipped, rows_in, stored_formula
 from ira_dsl.checkers.spreadsheets.grid import RichText, Row, Style
 from ira_dsl.checkers.spreadsheets.model import Position, StoredSheet, Validation
@@ -57,13 +58,13 @@ class Cell:
         if self._supposed or not (type(plain) is str or (type(plain) is float and isfinite(plain))):
             plain = self._plain  # The usual cell is worth the short cut: rules read them by the thousand.
         if not isinstance(plain, float):
-            return plain
+            return self._sheet.field(plain, self._position) if type(plain) is Field else plain
         return typed_number(plain, self._sheet.grid.style(row, column).number_format, self._book.epoch)
 
     @property
     @member('cell.text == "1,234.50"')
     def text(self) -> str:
-        """As displayed under its number format; "" if empty."""
+        """As displayed: in US English, unless its number format names a locale. "" if empty."""
         from ira_dsl.checkers.spreadsheets.numbers.shown import shown_text
 
         return str(shown_text(self._plain, self.number_format, self._book.epoch))
@@ -211,6 +212,19 @@ class Cell:
         if rule.is_list:
             return any(equal(value, choice) for choice in self._listed(rule))
         return self.holding(value)._evaluation(rule.origin).holds(rule.formula)
+
+    @property
+    @member("cell.error_message == None")
+    def error_message(self) -> str | None:
+        """What its validation says to a wrong entry."""
+        rule = self._validation
+        return (rule and rule.message) or None
+
+    @property
+    @member("cell.locked")
+    def locked(self) -> bool:
+        """Is editing barred once the sheet is protected?"""
+        return self._style.locked
 
     @member("cell.holding(999).fill == None")
     def holding(self, value: Any) -> "Cell":

@@ -70,7 +70,7 @@ class Series:
     @cached_property
     @member('series.categories[0] == "North"')
     def categories(self) -> list[Any]:
-        """The values along the category axis, or the x values."""
+        """The values of the cells along the category or x axis: dates stay dates."""
         return list(map(item_value, self._items(self._stored.categories)))
 
     def _items(self, source: str | tuple[Any, ...]) -> list[Any]:

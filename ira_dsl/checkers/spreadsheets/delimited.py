@@ -7,10 +7,14 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from ira_dsl.checkers.display import show
 from ira_dsl.checkers.office.budget import Budget
+from ira_dsl.checkers.spelled import Field, Spelled
 from ira_dsl.checkers.spreadsheets.grid import Grid, Row, Style
 from ira_dsl.checkers.spreadsheets.limits import CELLS, CSV_SIZE
-from ira_dsl.checkers.spreadsheets.model import StoredBook, StoredSheet
+from ira_dsl.checkers.spreadsheets.model import Position, StoredBook, StoredSheet
+from ira_dsl.checkers.spreadsheets.references import address
+from ira_dsl.checkers.spreadsheets.spellings import POINT, readings
 from ira_dsl.checkers.state import Content
 from ira_dsl.checkers.values import Untyped
 from ira_dsl.limits import Limit
@@ -23,6 +27,8 @@ SAMPLE_ROWS = 50
 SAMPLE_CHARACTERS = 65_536
 
 _DECLARED = re.compile(r"sep=(.)\r?\n")
+# Most fields, which need no closer look: words, ISO dates, and plain numbers with other than three decimals.
+_CLEAN = re.compile(r"\D*|(?a:-?\d+(?:\.(?:\d\d?|\d{4,}))?|\d{4}-\d\d-\d\d)")
 _PLAIN = Style()
 
 
@@ -35,7 +41,41 @@ def read_delimited(content: Content) -> StoredBook:
     else:
         separator = "\t" if content.suffix == ".tsv" else _separator(text[:SAMPLE_CHARACTERS])
     grid = Grid(_rows(text, separator, content.path), (), _PLAIN)
-    return StoredBook("csv", [StoredSheet(content.name.rpartition(".")[0], grid)], {}, separator=separator)
+    sheet = DelimitedSheet(content.name.rpartition(".")[0], grid, separator)
+    return StoredBook("csv", [sheet], {}, separator=separator)
+
+
+class DelimitedSheet(StoredSheet):
+    def __init__(self, name: str, grid: Grid, separator: str) -> None:
+        super().__init__(name, grid)
+        self._separator = separator
+        self._conventions: dict[int, set[str]] = {}
+
+    def field(self, text: Untyped, position: Position) -> Untyped:
+        if _CLEAN.fullmatch(text) or not (found := readings(text)):
+            return text
+        values, doubt = tuple(dict.fromkeys(found.values())), ""
+        if len(values) > 1:
+            if convention := self._convention(text, position[1]):
+                values = (found[convention],)
+            else:
+                choices = " or ".join(f"{show(value)} ({name})" for name, value in found.items())
+                doubt = f"{show(text)} in {address(*position)} is ambiguous: {choices}"
+                doubt += "; its column does not settle which"
+        return text if values == (text.as_number(),) else Spelled(text, values, doubt)
+
+    def _convention(self, text: str, column: int) -> str | None:
+        """Go by the fields of the column that can be read in one way only."""
+        if column not in self._conventions:
+            fields = {field for row in self.grid.rows() for field in row.values[column : column + 1] if field}
+            fitting = (readings(str(field)) for field in fields)
+            self._conventions[column] = {name for each in fitting if len(each) == 1 for name in each}
+        shown = self._conventions[column] & readings(text).keys()
+        if shown:
+            return shown.pop() if len(shown) == 1 else None
+        # Semicolons are used where the comma is decimal, but not only there.
+        is_usual = self._separator == "," or (self._separator != ";" and "," not in text)
+        return POINT if is_usual and POINT in readings(text) else None
 
 
 def _decode(content: Content) -> str:
@@ -69,7 +109,7 @@ def _rows(text: str, separator: str, path: str) -> Iterator[Row]:
             budget.spend(max(1, len(fields)) + 1)
             if len(fields) == 1 and fields[0].isspace():
                 continue
-            yield Row(index, index, [Untyped(field) if field else None for field in fields], ())
+            yield Row(index, index, [Field(field) if field else None for field in fields], ())
     except (csv.Error, ValueError) as error:
         if "field limit" in str(error):
             raise FIELD_LENGTH.exceeded(path) from None

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ira_dsl.checkers.colors import Rgb
 from ira_dsl.checkers.office.budget import Budget
@@ -31,8 +31,10 @@ class Style(NamedTuple):
     wrap: bool = False
     rotation: int = 0
     borders: tuple[str, ...] = ()
-    regional: bool = False
-    """The number format is a built-in one, which each application spells for its own region."""
+    regional: Literal["built-in", "order", "system"] | None = None
+    """How the region decides the number format: it spells one of xlsx's own, or in ods orders or picks it."""
+
+    locked: bool = True
 
 
 class Boxed(NamedTuple):

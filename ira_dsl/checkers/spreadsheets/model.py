@@ -1,6 +1,6 @@
 """What every reader fills in: a workbook as it is stored, before anything is computed from it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,11 +10,14 @@ from typing import Any, NamedTuple
 from ira_dsl.checkers.colors import Rgb
 from ira_dsl.checkers.spreadsheets.grid import Grid
 from ira_dsl.checkers.spreadsheets.references import Area
+from ira_dsl.checkers.values import Untyped
 from ira_dsl.outcomes import Absent
 
 EPOCH = datetime(1899, 12, 30)
 
 Position = tuple[int, int]
+Names = Mapping[tuple[str | None, str], str]
+"""Defined names: the sheet that one is local to and its lower-case name, to its formula."""
 
 
 class Condition(NamedTuple):
@@ -38,6 +41,7 @@ class Validation(NamedTuple):
     is_list: bool
     drop_down: bool
     rejects: bool
+    message: str = ""
 
 
 class StoredSeries(NamedTuple):
@@ -103,6 +107,14 @@ class View(NamedTuple):
     zoom: int = 100
 
 
+class Printing(NamedTuple):
+    landscape: bool = False
+    areas: tuple[Area, ...] = ()
+    titles: tuple[Area, ...] = ()
+    fit: tuple[int, int] = (0, 0)
+    """The most pages across and down, or 0 for any number."""
+
+
 class StoredSheet:
     """A sheet with nothing but cells. Readers override what their format holds besides."""
 
@@ -112,6 +124,13 @@ class StoredSheet:
     @cached_property
     def layout(self) -> Layout:
         return Layout()
+
+    def field(self, text: Untyped, position: Position) -> Untyped:
+        """Read text that has no type in the light of the rest of its column."""
+        return text
+
+    def printing(self) -> Printing:
+        return Printing()
 
     def view(self) -> View:
         return View()
@@ -129,14 +148,14 @@ class StoredSheet:
 class StoredBook(NamedTuple):
     format: str
     sheets: Sequence[StoredSheet]
-    names: Mapping[tuple[str | None, str], str]
-    """Defined names: the sheet that one is local to and its lower-case name, to its formula."""
-
+    names: Names
     epoch: datetime = EPOCH
     active: str | None = None
     """The name of the sheet that it opens on, where that is stated."""
 
     separator: str | None = None
+    language: Callable[[], str | None] = lambda: None
+    """Where a file states none, LibreOffice saves that of its own region."""
 
 
 @contextmanager

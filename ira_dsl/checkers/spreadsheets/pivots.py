@@ -59,7 +59,7 @@ class Pivot:
     filters: Annotated[list[str], Doc("The page fields.", "pivot.filters == []")]
     measures: Annotated[list[Measure], Doc("What it summarises.", "len(pivot.measures) == 1")]
     source: Annotated[str, Doc("The range that it reads.", 'pivot.source == "Sales!A1:D5"')]
-    area: Annotated[str, Doc("The range of its output.", 'pivot.area == "A1:B5"')]
+    area: Annotated[str, Doc("The range of its output, less the filters above.", 'pivot.area == "A1:B5"')]
 
     def __init__(self, book: Book, sheet: StoredSheet, stored: StoredPivot) -> None:
         self._book, self._sheet, self._stored = book, sheet, stored

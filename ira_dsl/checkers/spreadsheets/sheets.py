@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from ira_dsl.checkers.declare import Doc, builtin, member, record
 from ira_dsl.checkers.display import show
-from ira_dsl.checkers.spreadsheets.book import Book
+from ira_dsl.checkers.spreadsheets.book import Book, clipped
 from ira_dsl.checkers.spreadsheets.cells import Cell, cells_in, lines_in
 from ira_dsl.checkers.spreadsheets.charts import Chart
 from ira_dsl.checkers.spreadsheets.headers import HeadedRow, Headers
@@ -31,7 +31,7 @@ _REMEMBERED_RANGES = 8
 
 @record("sheet", 'sheet("~/sales.xlsx", "Sales")')
 class Sheet:
-    """One tab of a workbook. Two are equal when `unchanged` would find no difference in their content."""
+    """One tab of a workbook. Two are equal, whatever their names, if `unchanged` would find no difference."""
 
     name: Annotated[str, Doc("On its tab.", 'sheet.name == "Sales"')]
     hidden: Annotated[bool, Doc("Is its tab hidden?", "not sheet.hidden")]
@@ -154,6 +154,30 @@ class Sheet:
         """Is it protected against editing?"""
         return self.stored.layout.protected
 
+    @property
+    @member("not sheet.landscape")
+    def landscape(self) -> bool:
+        """Is it printed on pages that lie sideways?"""
+        return self.stored.printing().landscape
+
+    @property
+    @member("sheet.print_ranges == []")
+    def print_ranges(self) -> list[str]:
+        """Such as "A1:D9"; whole columns end with the content."""
+        return [str(clipped(self.stored, area)) for area in self.stored.printing().areas]
+
+    @property
+    @member("sheet.print_titles == []")
+    def print_titles(self) -> list[str]:
+        """The rows and columns repeated on every page, such as "1:1"."""
+        return sorted(map(str, self.stored.printing().titles))
+
+    @property
+    @member("sheet.fit_pages == [0, 0]")
+    def fit_pages(self) -> list[int]:
+        """How many pages wide and tall it is scaled to; 0 for any."""
+        return list(self.stored.printing().fit)
+
     @cached_property
     @member("len(sheet.charts) == 1")
     def charts(self) -> list[Chart]:
@@ -200,6 +224,14 @@ class Workbook:
         return isinstance(other, Workbook) and [(sheet.name, sheet) for sheet in self.sheets] == [
             (sheet.name, sheet) for sheet in other.sheets
         ]
+
+    @member('workbook.named("Rate") == None')
+    def named(self, name: str) -> str | None:
+        """What a defined name stands for, such as "Rates!B1"; None if there is none."""
+        from ira_dsl.checkers.spreadsheets.formulas.tokens import canonical, with_references
+
+        formula = next((text for (_, own), text in self.book.names.items() if own == name.lower()), None)
+        return formula and with_references(canonical(formula), lambda on, cells: (on, cells.replace("$", "")))
 
     def sheet(self, name: str | None) -> Sheet:
         return self._by_stored[self.book.sheet(name)]

@@ -6,10 +6,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 from lxml import etree
 
-from ira_dsl.checkers.office.package import Element, Package
+from ira_dsl.checkers.office.package import Element, Package, xml_fault
 from ira_dsl.checkers.spreadsheets.limits import Budgets
 from ira_dsl.limits import MB
-from ira_dsl.outcomes import Absent
 
 # Small enough that the first rows come at once.
 CHUNK = 32 * 1024
@@ -70,7 +69,7 @@ class Stream:
             self._weigh()
             self.root = parser.close()
         except etree.XMLSyntaxError as error:
-            raise Absent(f"{self.subject} is not well-formed XML: {error.msg}") from None
+            raise xml_fault(error, self.subject) from None
 
     def _items(self, parser: etree.XMLPullParser, reader: Reader[Item]) -> Iterator[Item]:
         just_closed = False

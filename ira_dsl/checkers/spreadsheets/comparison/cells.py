@@ -1,6 +1,8 @@
 """Differences in cells: what they hold, how they look, and whether they are hidden."""
 
+import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
 from ira_dsl.checkers.display import SHOWN_CHARACTERS, literal, printable, show
@@ -17,7 +19,13 @@ from ira_dsl.checkers.spreadsheets.comparison.contents import (
 from ira_dsl.checkers.spreadsheets.comparison.pair import SHEET, Pair
 from ira_dsl.checkers.spreadsheets.comparison.rows import Band, bands
 from ira_dsl.checkers.spreadsheets.comparison.selectors import STYLE_PROPERTIES
-from ira_dsl.checkers.spreadsheets.formulas.tokens import canonical, moved, tokenize
+from ira_dsl.checkers.spreadsheets.formulas.tokens import (
+    canonical,
+    moved,
+    split_reference,
+    tokenize,
+    with_references,
+)
 from ira_dsl.checkers.spreadsheets.grid import Row, Stored, Style
 from ira_dsl.checkers.spreadsheets.model import Position
 from ira_dsl.checkers.spreadsheets.references import EVERYWHERE, Area, address
@@ -32,9 +40,11 @@ class CellComparison:
         self._pair, self._ignored = pair, pair.ignored
         self._old, self._new = pair.old.stored.grid, pair.new.stored.grid
         self._in_place = all(each.is_in_place for each in (pair, *pair.others.values()))
+        self._moves_columns = any(each.ignored.moves_columns for each in (pair, *pair.others.values()))
         self._shifted = pair.ignored.shifts_columns
         self._tails: dict[tuple[Style | None, Style | None], list[tuple[int, int, Change]]] = {}
         self._alike: dict[tuple[int, int], bool] = {}
+        self._sources = cache(pair.ignored.sources)
         self._merges = pair.new.stored.layout.merges
 
     def __iter__(self) -> Iterator[Difference]:
@@ -57,24 +67,21 @@ class CellComparison:
             return False
         key = id(old.styles), id(new.styles)
         if key not in self._alike:
-            self._alike[key] = look_alike(old.styles, new.styles)
+            self._alike[key] = look_alike(old.styles, new.styles, self._pair.saved_in)
         return self._alike[key]
 
     def _width(self, band: Band) -> int:
-        return max(self._pair.column(len(band.old.values)), len(band.new.values))
+        width = len(band.old.values)
+        if self._ignored.moves_columns:
+            return max(len(band.new.values), *(self._pair.column(at) + 1 for at in range(width)), 0)
+        return max(self._pair.column(width), len(band.new.values))
 
     def _cells(self, band: Band) -> Iterator[Difference]:
-        new, inserted = band.new, self._ignored.inserted
+        new, whole, is_sorted = band.new, band, band.source != band.unsorted
         # What stands beside a sorted table may have moved with it, or stayed.
-        stayed = band._replace(old=self._old.row(band.top), source=band.top)
-        whole, source = band, -1
-        for column in range(max(self._width(band), self._width(stayed))):
-            if column in inserted:
-                continue
-            source += 1
-            while source in self._ignored.deleted:
-                source += 1
-            is_beside = whole.source != whole.top and source not in self._pair.sorted_columns
+        stayed = band._replace(old=self._old.row(band.unsorted), source=band.unsorted)
+        for column, source in self._sources(max(self._width(band), self._width(stayed))):
+            is_beside = is_sorted and source not in self._pair.sorted_columns
             band = stayed if is_beside and _stored(stayed.old, source) == _stored(new, column) else whole
             old = band.old
             was, now = _stored(old, source), _stored(new, column)
@@ -87,8 +94,10 @@ class CellComparison:
             area = Area(band.top, column, band.bottom, column)
             if (was != now or calculated) and not self._ignored.hides("value", area):
                 yield from self._content(band, (band.source, source), area)
-            changes = list(look_changes(before, after, was, now, self._pair.new.book.epoch))
-            if changes and band.source != band.top:  # Sorting may take formats along, or leave them.
+            changes = list(
+                look_changes(before, after, was, now, self._pair.new.book.epoch, self._pair.saved_in)
+            )
+            if changes and band.source != band.unsorted:  # Sorting may take formats along, or leave them.
                 left = self._old.style(stayed.old, source)
                 changes = [change for change in changes if getattr(left, change[0]) != change[2]]
             for change in changes:
@@ -98,12 +107,15 @@ class CellComparison:
         """Equal formulas are equal content: their results follow from cells that are compared themselves."""
         pair, position = self._pair, (area.top, area.left)
         before, after = stored_formula(band.old, source), stored_formula(band.new, position)
-        if before and after and self._same_formula(before, after, band.top - band.source):
+        if before and after and self._same_formula(before, after, band):
             return
         was = pair.old.book.plain(pair.old.stored, band.old, source)
         now = pair.new.book.plain(pair.new.stored, band.new, position)
         kept = same_value(was, now, calculated=bool(before or after))
         if kept and (not (before or after) or self._ignored.hides("formula", area)):
+            return
+        # What becomes of a range when its columns move depends on how they were moved.
+        if kept and before and after and self._moves_columns and _outline(before) == _outline(after):
             return
         cell = f"{SHEET}.cell({literal(address(*position))})"
         new = pair.new.at(*position)
@@ -115,11 +127,19 @@ class CellComparison:
         )
         yield pair.difference(message, "formula" if kept else "value", area, test)
 
-    def _same_formula(self, before: str, after: str, rows: int) -> bool:
-        if before == after and self._in_place and not rows:
+    def _same_formula(self, before: str, after: str, band: Band) -> bool:
+        if before == after and self._in_place and band.source == band.top:
             return True
-        expected = self._pair.formula(before)
-        return _folded(moved(expected, rows, 0) if rows else expected) == _folded(after)
+        pair = self._pair
+        expected, rows = pair.formula(before), band.top - (pair.row(band.source) or 0)
+        if _folded(moved(expected, rows, 0) if rows else expected) == _folded(pair.formula(after, old=False)):
+            return True
+        # A running total is filled down again over a row that was inserted or deleted.
+        return (
+            pair.shift is not None
+            and _reads_neighbours(before, band.source)
+            and _folded(moved(before, band.top - band.source, 0)) == _folded(after)
+        )
 
     def _tail(self, old: Style | None, new: Style | None) -> list[tuple[int, int, Change]]:
         """Return the runs of columns in which the empty rest of a row has changed."""
@@ -143,7 +163,7 @@ class CellComparison:
             for at in range(_COMMON_COLUMNS)
             if at not in self._ignored.deleted
         }
-        edges = [at for at in styles if styles[at] != styles.get(at - 1)]
+        edges = sorted(at for at in styles if styles[at] != styles.get(at - 1))
         for left, end in pairwise([*edges, _COMMON_COLUMNS]):
             yield from ((left, end - 1, change) for change in blank_changes(*styles[left]))
 
@@ -203,6 +223,17 @@ def _folded(formula: str) -> list[str]:
     """LibreOffice lower-cases the names of tables, and drops `[0]!`, which means this workbook."""
     words = tokenize(canonical(formula).replace("[0]!", ""))
     return [text if kind == "text" else text.upper().replace("~", ",") for kind, text in words]
+
+
+def _outline(formula: str) -> list[str]:
+    """All but which columns it reads."""
+    return _folded(with_references(canonical(formula), lambda _, cells: (None, re.sub("[A-Z]+", "A", cells))))
+
+
+def _reads_neighbours(formula: str, row: int) -> bool:
+    cells = (split_reference(text)[1] for kind, text in tokenize(formula) if kind == "reference")
+    relative = (digits for text in cells for digits in re.findall(r"(?<![$0-9])[0-9]+", text))
+    return all(abs(int(digits) - 1 - row) <= 1 for digits in relative)
 
 
 def _described(sheet: Sheet, position: Position) -> str:

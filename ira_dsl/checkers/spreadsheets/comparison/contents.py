@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, repeat
 from operator import ne
 from typing import Any
 
 from ira_dsl.checkers.office.fonts import font_key
 from ira_dsl.checkers.spreadsheets.book import Plain
+from ira_dsl.checkers.spreadsheets.comparison.regions import is_respelled
 from ira_dsl.checkers.spreadsheets.comparison.selectors import STYLE_PROPERTIES
 from ira_dsl.checkers.spreadsheets.grid import NOT_CALCULATED, RichText, Stored, Style
 from ira_dsl.checkers.spreadsheets.numbers.codes import parse_code
@@ -19,7 +20,6 @@ from ira_dsl.outcomes import Unknown
 
 # All that can be seen of an empty cell.
 BLANK_FIELDS = ("fill", "borders")
-_DATE_PARTS = ("date", "minute", "elapsed")
 _RUN_FIELDS = ("font", "size", "bold", "italic", "underline", "strike", "color")
 
 Change = tuple[str, Any, Any]
@@ -51,15 +51,17 @@ def same_value(old: Plain, new: Plain, *, calculated: bool) -> bool:
     return old is new
 
 
-def look_alike(old: Sequence[Style], new: Sequence[Style]) -> bool:
-    return len(old) == len(new) and not any(map(_style_changes, old, new))
+def look_alike(old: Sequence[Style], new: Sequence[Style], saved_in: str | None) -> bool:
+    return len(old) == len(new) and not any(map(_style_changes, old, new, repeat(saved_in)))
 
 
 def blank_changes(old: Style, new: Style) -> list[Change]:
     return [change for change in _style_changes(old, new) if change[0] in BLANK_FIELDS]
 
 
-def look_changes(old: Style, new: Style, was: Stored, now: Stored, epoch: datetime) -> Iterator[Change]:
+def look_changes(
+    old: Style, new: Style, was: Stored, now: Stored, epoch: datetime, saved_in: str | None
+) -> Iterator[Change]:
     """Number formats are compared by how they show the new value."""
     if was is None or now is None:
         yield from blank_changes(old, new)
@@ -69,7 +71,7 @@ def look_changes(old: Style, new: Style, was: Stored, now: Stored, epoch: dateti
         before, after = _by_run(was, old, field), _by_run(now, new, field)
         if before != after:
             yield field, before, after
-    for change in _style_changes(old, new):
+    for change in _style_changes(old, new, saved_in):
         if change[0] == "number_format":
             yield from _shown_changes(old, new, now, epoch)
         elif change[0] == "wrap" and "\n" in str(now.value if isinstance(now, tuple) else now):
@@ -92,31 +94,22 @@ def _key(field: str, value: Any) -> Any:
 
 
 @lru_cache(maxsize=4096)
-def _style_changes(old: Style, new: Style) -> tuple[Change, ...]:
+def _style_changes(old: Style, new: Style, saved_in: str | None = None) -> tuple[Change, ...]:
     changes = ((field, getattr(old, field), getattr(new, field)) for field in STYLE_PROPERTIES)
-    return tuple(change for change in changes if not _is_same(*change, regional=old.regional))
+    return tuple(
+        change
+        for change in changes
+        if not (_is_same(*change) or (change[0] == "number_format" and is_respelled(old, new, saved_in)))
+    )
 
 
-def _is_same(field: str, old: Any, new: Any, *, regional: bool) -> bool:
+def _is_same(field: str, old: Any, new: Any) -> bool:
     if field == "number_format":
-        return parse_code(old) == parse_code(new) or (regional and _any_region(old) == _any_region(new))
+        return parse_code(old) == parse_code(new)
     # LibreOffice swaps an East Asian font that it lacks for one that it has.
     return _key(field, old) == _key(field, new) or (
         field == "font" and not old.isascii() and not new.isascii()
     )
-
-
-def _any_region(code: str) -> object:
-    """Reduce a format to what it shows, whatever the order of a date's parts or the currency."""
-    section = parse_code(code)[0]
-    if not section.is_temporal:
-        return [token for token in section.tokens if token.kind != "literal"]
-    parts = {
-        (kind, text[0], text[0] in "md" and len(text) > 2)
-        for kind, text in section.tokens
-        if kind in _DATE_PARTS
-    }
-    return parts, ("literal", "-") in section.tokens
 
 
 def _by_run(stored: Stored, style: Style, field: str) -> Any:

@@ -1,7 +1,7 @@
 """Differences in what a sheet holds besides its cells."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from urllib.parse import unquote
 
 from ira_dsl.checkers.display import literal, show
@@ -10,7 +10,7 @@ from ira_dsl.checkers.spreadsheets.comparison.contents import effective
 from ira_dsl.checkers.spreadsheets.comparison.ignored import uncovered
 from ira_dsl.checkers.spreadsheets.comparison.pair import SHEET, Pair
 from ira_dsl.checkers.spreadsheets.comparison.selectors import STYLE_PROPERTIES
-from ira_dsl.checkers.spreadsheets.formulas.tokens import canonical, moved
+from ira_dsl.checkers.spreadsheets.formulas.tokens import moved
 from ira_dsl.checkers.spreadsheets.model import (
     Condition,
     Drawing,
@@ -20,7 +20,7 @@ from ira_dsl.checkers.spreadsheets.model import (
     StoredSheet,
     Validation,
 )
-from ira_dsl.checkers.spreadsheets.references import Area, address
+from ira_dsl.checkers.spreadsheets.references import ROWS, Area, address
 from ira_dsl.checkers.spreadsheets.sheets import Sheet
 
 Coverage = defaultdict[Hashable, set[Area]]
@@ -45,17 +45,18 @@ def feature_differences(pair: Pair) -> Iterator[Difference]:
 def ignore_pivot_output(pair: Pair) -> None:
     """The application writes a pivot table's cells anew whenever it opens the file."""
     before, after = pair.old.stored.pivots(), pair.new.stored.pivots()
-    kept = {_pivot_key(pivot, pair.formula) for pivot in before} & {
-        _pivot_key(pivot, canonical) for pivot in after
+    kept = {_pivot_key(pivot, pair, old=True) for pivot in before} & {
+        _pivot_key(pivot, pair, old=False) for pivot in after
     }
     for pivot in before:
-        if _pivot_key(pivot, pair.formula) in kept or pair.ignored.hides("pivots", pivot.area):
-            pair.ignored.add("value", _with_filters(pivot, pair.old))
-            pair.ignored.add("format", _with_filters(pivot, pair.old))
+        if _pivot_key(pivot, pair, old=True) in kept or pair.ignored.hides("pivots", pivot.area):
+            for area in pair.areas(_with_filters(pivot, pair.old)):
+                pair.ignored.add("value", area)
+                pair.ignored.add("format", area)
     for pivot in after:
         area = _with_filters(pivot, pair.new)
         allowed = pair.ignored.hides("new pivots", pivot.area) and not _overwrites(pair, area)
-        if allowed or _pivot_key(pivot, canonical) in kept:
+        if allowed or _pivot_key(pivot, pair, old=False) in kept:
             pair.ignored.add("value", area)
             pair.ignored.add("format", area)
 
@@ -79,7 +80,8 @@ def _overwrites(pair: Pair, area: Area) -> bool:
 
 
 def _merges(pair: Pair) -> Iterator[Difference]:
-    before, after = set(map(pair.area, pair.old.stored.layout.merges)), set(pair.new.stored.layout.merges)
+    before = {area for merge in pair.old.stored.layout.merges for area in pair.areas(merge)}
+    after = {area for merge in pair.new.stored.layout.merges for area in pair.areas(merge, old=False)}
     for area in sorted(before ^ after):
         if area.size > 1 and not pair.ignored.hides("merges", area):
             state, test = ("now", "in") if area in after else ("no longer", "not in")
@@ -92,11 +94,11 @@ def _anchored(pair: Pair, rule: Condition | Validation, *, old: bool) -> tuple[s
     """Return the rule's formula as it would read in A1, which saving does not change, and its areas."""
     row, column = rule.origin
     pair.steps.spend(len(rule.formula or ""))
-    if old:
-        return moved(pair.formula(rule.formula or ""), -row, -pair.column(column)), [
-            area for area in map(pair.area, rule.areas) if area.size
-        ]
-    return moved(canonical(rule.formula or ""), -row, -column), rule.areas
+    formula, areas = rule.formula or "", [now for area in rule.areas for now in pair.areas(area, old=old)]
+    if pair.shift and (kept := pair.shift.kept(row, ROWS, old=old)):  # Its own row may be new, or gone.
+        formula = moved(formula, (pair.shift.old if old else pair.shift.new)[kept[0]] - row, 0)
+        row = pair.shift.new[kept[0]]
+    return moved(pair.formula(formula, old=old), -row, -(pair.column(column) if old else column)), areas
 
 
 def _changed_areas(before: Coverage, after: Coverage) -> Iterator[tuple[Hashable, Area, str]]:
@@ -144,11 +146,14 @@ def _validations(pair: Pair) -> Iterator[Difference]:
 
 def _notes(pair: Pair) -> Iterator[Difference]:
     old, new = pair.old.stored.layout, pair.new.stored.layout
-    for name, was, after in (("comment", old.comments, new.comments), ("link", old.links, new.links)):
+    for name, was, now in (("comment", old.comments, new.comments), ("link", old.links, new.links)):
         before = {
-            (row, pair.column(column)): text
+            (at, pair.column(column)): text
             for (row, column), text in was.items()
-            if column not in pair.ignored.deleted
+            if column not in pair.ignored.deleted and (at := pair.row(row)) is not None
+        }
+        after = {
+            position: text for position, text in now.items() if pair.row(position[0], old=False) is not None
         }
         if pair.sources and (followed := _sorted_along(before, pair)).keys() == after.keys():
             before = followed if before != after else before
@@ -164,7 +169,7 @@ def _notes(pair: Pair) -> Iterator[Difference]:
 
 
 def _sorted_along(notes: dict[Position, str], pair: Pair) -> dict[Position, str]:
-    now = {source: index for index, source in pair.sources.items()}
+    now = {pair.row(source): index for index, source in pair.sources.items()}
     return {(now.get(row, row), column): text for (row, column), text in notes.items()}
 
 
@@ -176,17 +181,20 @@ def _destination(link: str) -> str:
 
 
 def _filter(pair: Pair) -> Iterator[Difference]:
-    """Its range grows and shrinks with the data, so only its header row counts."""
+    """Its range grows and shrinks with the data, so only its header row counts. New buttons hide nothing."""
     before, after = pair.old.stored.layout.filter, pair.new.stored.layout.filter
-    area = after or before
-    if area and (before and before.top) != (after and after.top) and not pair.ignored.hides("filter", area):
+    if (
+        before
+        and pair.row(before.top) != (after and after.top)
+        and not pair.ignored.hides("filter", after or before)
+    ):
         message = f"the filter of {pair.new} was {show(pair.old.filter)}, is now {show(pair.new.filter)}"
         yield pair.difference(message, "filter", None, f"{SHEET}.filter == {literal(pair.new.filter)}")
 
 
-def _chart_key(chart: StoredChart, spell: Callable[[str], str]) -> Hashable:
+def _chart_key(chart: StoredChart, pair: Pair, *, old: bool) -> Hashable:
     def source(part: object) -> object:
-        return spell(part).replace("$", "") if isinstance(part, str) else part
+        return pair.formula(part, old=old).replace("$", "") if isinstance(part, str) else part
 
     # Categories are the first series' for the whole chart, and saving copies them to the others.
     categories = [source(each.categories) for each in chart.series[:1] if isinstance(each.categories, str)]
@@ -197,8 +205,8 @@ def _chart_key(chart: StoredChart, spell: Callable[[str], str]) -> Hashable:
 
 
 def _charts(pair: Pair) -> Iterator[Difference]:
-    before = [_chart_key(chart, pair.formula) for chart in pair.old.stored.charts()]
-    after = [_chart_key(chart, canonical) for chart in pair.new.stored.charts()]
+    before = [_chart_key(chart, pair, old=True) for chart in pair.old.stored.charts()]
+    after = [_chart_key(chart, pair, old=False) for chart in pair.new.stored.charts()]
     for key in () if pair.ignored.hides("charts") else Counter(before) - Counter(after):
         yield pair.difference(
             f"{pair.old.charts[before.index(key)]} on {pair.new} was changed or removed", "charts"
@@ -210,13 +218,14 @@ def _charts(pair: Pair) -> Iterator[Difference]:
         yield pair.difference(f"{chart} on {pair.new} is new", "new charts", None, test if is_novel else "")
 
 
-def _pivot_key(pivot: StoredPivot, spell: Callable[[str], str]) -> Hashable:
-    return pivot._replace(area=Area(0, pivot.area.left, 0, 0), source=spell(pivot.source))
+def _pivot_key(pivot: StoredPivot, pair: Pair, *, old: bool) -> Hashable:
+    left = pair.column(pivot.area.left) if old else pivot.area.left
+    return pivot._replace(area=Area(0, left, 0, 0), source=pair.formula(pivot.source, old=old))
 
 
 def _pivots(pair: Pair) -> Iterator[Difference]:
-    before = {_pivot_key(pivot, pair.formula): pivot.area for pivot in pair.old.stored.pivots()}
-    after = {_pivot_key(pivot, canonical): pivot.area for pivot in pair.new.stored.pivots()}
+    before = {_pivot_key(pivot, pair, old=True): pivot.area for pivot in pair.old.stored.pivots()}
+    after = {_pivot_key(pivot, pair, old=False): pivot.area for pivot in pair.new.stored.pivots()}
     for one, other, name, change in (
         (before, after, "pivots", "was changed or removed"),
         (after, before, "new pivots", "is new"),

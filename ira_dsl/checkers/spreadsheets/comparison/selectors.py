@@ -17,6 +17,8 @@ IMPLIED = {
     "charts": {"new charts"},
     "pivots": {"new pivots"},
 }
+# Ignoring a place lets nothing move: these must be asked for by name.
+MOVES = ("row order", "new rows", "removed rows", "column order")
 
 
 def _doc(text: str, selector: str) -> Doc:
@@ -25,12 +27,13 @@ def _doc(text: str, selector: str) -> Doc:
 
 PLACES = {
     "RANGE": _doc(
-        "`D2:D30`, `F:F`, `1:1` or `Sheet2!A1:C9`; with no sheet named, on the first. Where rows are "
-        "inserted or deleted, or columns moved, ignore all that shifts and check `rows` against `before`.",
+        "`D2:D30`, `F:F`, `1:1` or `Sheet2!A1:C9`, where it is now; with no sheet named, on the first. "
+        "Widths, heights, freezing, zoom and page setup never count.",
         "Sales!D2:D5",
     ),
     "column HEADER": _doc(
-        "A column with its header, which may be added, inserted or deleted.", "column Amount"
+        "On every sheet that has this header: the column, which may be added, inserted or deleted.",
+        "column Amount",
     ),
     "sheet NAME": _doc("A whole sheet, which may be added or removed.", "sheet Summary"),
 }
@@ -53,8 +56,11 @@ _PROPERTIES = {
     "validation": "Validation and drop-down lists.",
     "merges": "Merged cells.",
     "hidden": "Hidden rows, columns and sheets.",
-    "filter": "The AutoFilter, and the rows that it hides.",
+    "filter": "The AutoFilter, and the rows that it hides. Adding just its buttons never counts.",
     "row order": "The order of whole rows below the headers, as after sorting.",
+    "new rows": "Inserted or appended rows; the others, and formulas, may shift. Check what they hold.",
+    "removed rows": "Deleted rows; the others, and formulas, may shift. Check which are left.",
+    "column order": "Moving whole columns, which are known by their headers.",
     "comment": "Notes on cells.",
     "link": "Hyperlinks.",
     "protected": "Sheet protection.",
@@ -63,8 +69,8 @@ _PROPERTIES = {
     "new charts": "Added charts; the others must stay.",
     "pivots": "Pivot tables, with their output.",
     "new pivots": "Added pivot tables, with their output.",
-    "new sheets": "Added sheets, with all that is on them.",
-    "sheet names": "Renaming sheets.",
+    "new sheets": "Added sheets, copies included, with all that is on them.",
+    "sheet names": "Renaming. A sheet whose name is gone is compared with the new one most like it.",
     "sheet order": "The order of the tabs.",
     "named ranges": "Names given to ranges.",
 }

@@ -9,7 +9,7 @@ from ira_dsl.checkers.spreadsheets.comparison.cells import CellComparison
 from ira_dsl.checkers.spreadsheets.comparison.features import feature_differences, ignore_pivot_output
 from ira_dsl.checkers.spreadsheets.comparison.ignored import Ignored
 from ira_dsl.checkers.spreadsheets.comparison.pair import Pair
-from ira_dsl.checkers.spreadsheets.comparison.rows import match_sorted_rows
+from ira_dsl.checkers.spreadsheets.comparison.rows import match_shifted_rows, match_sorted_rows
 from ira_dsl.checkers.spreadsheets.formulas.tokens import canonical, tokenize
 from ira_dsl.checkers.spreadsheets.grid import Grid, Style
 from ira_dsl.checkers.spreadsheets.model import StoredSheet
@@ -47,6 +47,8 @@ def workbook_differences(old: Workbook, new: Workbook, selectors: Sequence[Selec
         yield Difference(f"the sheets are now in the order {show(now)}", "sheet order", tabs)
     for sheet in added:
         yield from _added(sheet, selectors, tabs)
+    # Formulas refer across sheets, so all shifts must be known before any cell is compared.
+    yield from [refused for pair in pairs.values() for refused in match_shifted_rows(pair)]
     for pair in pairs.values():
         yield from _sheet_differences(pair)
     if pairs and Selector("named ranges", None) not in selectors:
@@ -117,7 +119,11 @@ def _named_ranges(pair: Pair) -> Iterator[Difference]:
         renamed = pair.others[scope].new.name if scope and scope in pair.others else scope
         now = pair.new.book.names.get((renamed, name)) or pair.new.book.names.get((None, name), "")
         is_range = [token.kind for token in tokenize(formula)] in (["reference"], ["number"])
-        if is_range and not name.startswith("_xlnm") and canonical(pair.formula(formula)) != canonical(now):
+        if (
+            is_range
+            and not name.startswith("_xlnm")
+            and canonical(pair.formula(formula)) != pair.formula(now, old=False)
+        ):
             yield Difference(
                 f"the name {show(name)} stood for {show(formula)}, now for {show(now or None)}",
                 "named ranges",

@@ -10,8 +10,8 @@ from ira_dsl.checkers.spreadsheets.numbers.locales import Locale
 from ira_dsl.outcomes import Unknown
 
 # Not from `calendar`, whose names follow the judge's own locale.
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
-_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _SECONDS = {"h": 3600, "m": 60, "s": 1}
 
 
@@ -53,7 +53,7 @@ def _field(token: Token, moment: datetime, seconds: int, twelve_hours: bool, loc
 
 
 def _name(letters: str, moment: datetime, locale: Locale) -> str:
-    month, day = _MONTHS[moment.month - 1], _DAYS[moment.weekday()]
+    month, day = MONTHS[moment.month - 1], DAYS[moment.weekday()]
     names = {"mmm": month[:3], "mmmm": month, "mmmmm": month[0], "ddd": day[:3], "dddd": day}
     names |= {"nn": day[:3], "nnn": day, "nnnn": f"{day}, ", "q": f"Q{(moment.month + 2) // 3}"}
     if letters not in names or not locale.tag.startswith("en-"):

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from ira_dsl.checkers.office.odf_styles import (
     OFFICE,
+    STYLE,
     TABLE,
     TEXT,
     Styles,
@@ -18,6 +19,7 @@ from ira_dsl.checkers.spreadsheets.model import (
     EPOCH,
     Drawing,
     Layout,
+    Printing,
     StoredBook,
     StoredChart,
     StoredPivot,
@@ -130,6 +132,24 @@ class OdsSheet(StoredSheet):
                         layout.filter = area
         layout.protected = table.get(f"{TABLE}protected") == "true"
         return layout
+
+    def printing(self) -> Printing:
+        own, page = attributes(self._reader.table), self._page()
+        with reading(self._package.path):
+            across, down = (int(page.get(f"scale-to-{way}", page.get("scale-to-pages", 0))) for way in "XY")
+            areas = tuple(area for _, area in areas_in(own.get("print-ranges")))
+        is_landscape = page.get("print-orientation") == "landscape"
+        return Printing(is_landscape, areas, tuple(self._reader.print_titles()), (across, down))
+
+    def _page(self) -> dict[str, str]:
+        if "styles.xml" not in self._package:
+            return {}
+        style = self._reader.table.get(f"{TABLE}style-name")
+        name = self._reader.styles.all.inherited("table", style, "master-page-name") or "Default"
+        masters = map(attributes, self._package.xml("styles.xml").iter(f"{STYLE}master-page"))
+        master = next((each for each in masters if each.get("name") == name), {})
+        layout = Styles(self._package, "styles.xml").find("page-layout", master.get("page-layout-name"))
+        return attributes(None if layout is None else layout.find(f"{STYLE}page-layout-properties"))
 
     def view(self) -> View:
         if "settings.xml" not in self._package:

@@ -44,6 +44,15 @@ def format_code(styles: Styles, name: str | None) -> str:
     return _locale(attributes(style)) + ";".join([*sections, _section(style)])
 
 
+def regional(styles: Styles, name: str | None) -> str | None:
+    own = attributes(_find(styles, name))
+    if "language" in own:
+        return None
+    if own.get("format-source") == "language":
+        return "system"
+    return "order" if own.get("automatic-order") == "true" else None
+
+
 def _find(styles: Styles, name: str | None) -> Element | None:
     return next((style for kind in _KINDS if (style := styles.find(f"{kind}-style", name)) is not None), None)
 

@@ -27,7 +27,7 @@ from ira_dsl.checkers.spreadsheets.numbers.serials import to_serial
 from ira_dsl.checkers.spreadsheets.ods.drawings import Floating
 from ira_dsl.checkers.spreadsheets.ods.notation import a1_formula, references
 from ira_dsl.checkers.spreadsheets.ods.styles import CellStyles
-from ira_dsl.checkers.spreadsheets.references import COLUMNS, ROWS, Area
+from ira_dsl.checkers.spreadsheets.references import COLUMNS, EVERYWHERE, ROWS, Area
 from ira_dsl.checkers.spreadsheets.streaming import plain_characters
 from ira_dsl.checkers.values import ErrorValue
 
@@ -46,6 +46,7 @@ _RARE = frozenset(
         "content-validation-name",
     )
 )
+_TITLES = (f"{TABLE}table-header-rows", f"{TABLE}table-header-columns")
 _DURATION = re.compile(r"(-?)P(?:(\d+)D)?T?(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?")
 _UNSTYLED = {"date": "mm/dd/yy", "time": "hh:mm:ss AM/PM", "percentage": "0.00%"}
 # Sheets were once this wide, and a format that reaches so far was meant for the whole row.
@@ -89,7 +90,12 @@ class TableReader:
         self.validated: dict[str, list[Area]] = {}
         self._arrays = Arrays(self._budget)
         self._next = 0
+        self._title_columns: list[int] = []
+        self._title_rows: list[int] = []
+        """Where the rows that are repeated in print start, and where they stop."""
+
         for declared in table.iter(f"{TABLE}table-column"):
+            _note_edge(self._title_columns, declared, len(self.columns))
             column = Column(styles[declared.get(_DEFAULT_STYLE)], _hidden(declared))
             self.columns += [column] * min(int(declared.get(_REPEAT, 1)), COLUMNS - len(self.columns))
         self._budget.spend(len(self.columns) // 16)
@@ -113,6 +119,7 @@ class TableReader:
         return self._row(self._advance(1), values, (None, names, kinds, repeats), formulas, hidden=False)
 
     def from_element(self, row: Element) -> Row | None:
+        _note_edge(self._title_rows, row, self._next)  # A row next to such an edge is never plain text.
         band = self._advance(int(row.get(f"{TABLE}number-rows-repeated", 1)))
         values, looks = [], []
         formulas: dict[int, str | SharedFormula] = {}
@@ -141,6 +148,12 @@ class TableReader:
         yield from self.rows
         if self._next < ROWS:
             yield Row(self._next, ROWS - 1, rest=self.styles[None])
+
+    def print_titles(self) -> Iterator[Area]:
+        if rows := self._title_rows:
+            yield EVERYWHERE._replace(top=rows[0], bottom=[*rows, self._next][1] - 1)
+        if columns := self._title_columns:
+            yield EVERYWHERE._replace(left=columns[0], right=[*columns, len(self.columns)][1] - 1)
 
     def _advance(self, repeats: int) -> range:
         first, self._next = self._next, min(ROWS, self._next + max(1, repeats))
@@ -257,6 +270,12 @@ class TableReader:
 def _pieces(paragraph: Element) -> list[tuple[str, Context]]:
     """Unlike a text document, a sheet keeps the white space of plain text as it is stored."""
     return list(pieces(paragraph, Context())) if len(paragraph) else [(paragraph.text or "", Context())]
+
+
+def _note_edge(edges: list[int], line: Element, index: int) -> None:
+    parent = line.getparent()
+    if (parent is not None and parent.tag in _TITLES) != bool(len(edges) % 2):
+        edges.append(index)
 
 
 def _hidden(element: Element) -> bool:

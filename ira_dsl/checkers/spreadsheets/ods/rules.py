@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from ira_dsl.checkers.office.budget import Budget
-from ira_dsl.checkers.office.odf_styles import TABLE, attributes
+from ira_dsl.checkers.office.odf_styles import TABLE, TEXT, attributes
+from ira_dsl.checkers.office.odf_text import plain_text
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.spreadsheets.formulas.restating import restate, restate_validation
 from ira_dsl.checkers.spreadsheets.formulas.tokens import tokenize
@@ -84,8 +85,10 @@ def read_validation(rule: Element, areas: tuple[Area, ...]) -> Validation | None
         formula = restate_validation(kind, test, operands, address(*origin))
     alert = attributes(rule.find(f"{TABLE}error-message"))
     rejects = alert.get("display") == "true" and alert.get("message-type", "stop") == "stop"
+    lines = rule.iterfind(f"{TABLE}error-message/{TEXT}p") if alert.get("display") == "true" else ()
+    message = "\n".join(map(plain_text, lines))
     drop_down = test == "list" and own.get("display-list") not in ("none", "no")
-    return Validation(areas, origin, formula, test == "list", drop_down, rejects)
+    return Validation(areas, origin, formula, test == "list", drop_down, rejects, message)
 
 
 def _origin(own: dict[str, str], areas: tuple[Area, ...]) -> Position:

@@ -6,7 +6,7 @@ from ira_dsl.checkers.office import odf_styles
 from ira_dsl.checkers.office.odf_styles import SIDES, Properties, Styles
 from ira_dsl.checkers.office.odf_text import text_format
 from ira_dsl.checkers.spreadsheets.grid import Style
-from ira_dsl.checkers.spreadsheets.ods.data_styles import format_code
+from ira_dsl.checkers.spreadsheets.ods.data_styles import format_code, regional
 
 FAMILY = "table-cell"
 
@@ -49,8 +49,11 @@ class CellStyles(dict[str | None, Style]):
         cell = self.all.properties(FAMILY, (FAMILY, name))
         align = self.all.properties("paragraph", (FAMILY, name)).get("text-align", "general")
         valign = cell.get("vertical-align", "automatic")
+        data_style = self.all.inherited(FAMILY, name, "data-style-name")
         return _text_fields(self.all.properties("text", (FAMILY, name))) | {
-            "number_format": format_code(self.all, self.all.inherited(FAMILY, name, "data-style-name")),
+            "number_format": format_code(self.all, data_style),
+            "regional": regional(self.all, data_style),
+            "locked": "protected" in cell.get("cell-protect", "protected"),
             "fill": odf_styles.color(cell.get("background-color")),
             "align": "general"
             if cell.get("text-align-source") == "value-type"

@@ -1,7 +1,7 @@
 """An xlsx workbook's sheets. Each is opened only when something of it is asked for."""
 
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 
 from ira_dsl.checkers.office.package import Element, Package, Relationship
 from ira_dsl.checkers.spreadsheets.drawings import picture, shape
@@ -11,6 +11,8 @@ from ira_dsl.checkers.spreadsheets.model import (
     EPOCH,
     Drawing,
     Layout,
+    Names,
+    Printing,
     StoredBook,
     StoredChart,
     StoredPivot,
@@ -21,7 +23,7 @@ from ira_dsl.checkers.spreadsheets.model import (
 from ira_dsl.checkers.spreadsheets.streaming import Stream
 from ira_dsl.checkers.spreadsheets.xlsx.attributes import flag, relationship_id, unescaped
 from ira_dsl.checkers.spreadsheets.xlsx.charts import read_chart
-from ira_dsl.checkers.spreadsheets.xlsx.layout import read_layout, read_view
+from ira_dsl.checkers.spreadsheets.xlsx.layout import read_layout, read_printing, read_view
 from ira_dsl.checkers.spreadsheets.xlsx.pivots import read_pivot
 from ira_dsl.checkers.spreadsheets.xlsx.rows import RowReader, Tables
 from ira_dsl.checkers.spreadsheets.xlsx.strings import SharedStrings
@@ -46,26 +48,38 @@ def read_xlsx(package: Package) -> StoredBook:
         _EPOCH_1904 if flag(root.find("{*}workbookPr"), "date1904") else EPOCH,
         flag(root.find("{*}calcPr"), "fullCalcOnLoad"),
     )
-    sheets = [_sheet(package, entry, relationships.get(relationship_id(entry)), tables) for entry in entries]
-    scopes = {str(place): sheet.name for place, sheet in enumerate(sheets)}
+    scopes = {str(place): unescaped(entry.get("name", "")) for place, entry in enumerate(entries)}
     names = {
         (scopes.get(name.get("localSheetId", "")), name.get("name", "").lower()): name.text or ""
         for name in root.iterfind("{*}definedNames/{*}definedName")
     }
+    sheets = [
+        _sheet(package, entry, relationships.get(relationship_id(entry)), tables, names) for entry in entries
+    ]
     view = root.find("{*}bookViews/{*}workbookView")
     active = None if view is None else scopes.get(view.get("activeTab", ""))
-    return StoredBook("xlsx", sheets, names, tables.epoch, active)
+    return StoredBook("xlsx", sheets, names, tables.epoch, active, language=partial(_language, package))
 
 
-def _sheet(package: Package, entry: Element, found: Relationship | None, tables: Tables) -> StoredSheet:
+def _language(package: Package) -> str | None:
+    parts = [part for part in package.related("", "core-properties") if part in package]
+    return package.xml(parts[0]).findtext("{*}language") if parts else None
+
+
+def _sheet(
+    package: Package, entry: Element, found: Relationship | None, tables: Tables, names: Names
+) -> StoredSheet:
     name, hidden = unescaped(entry.get("name", "")), entry.get("state", "visible") != "visible"
     if found is None:  # A macro module, listed among the sheets by old applications.
         return StoredSheet(name, Grid(iter(()), (), tables.styles[None]), hidden=hidden)
-    return XlsxSheet(name, package, found.target, tables, hidden=hidden)
+    return XlsxSheet(name, package, found.target, tables, names, hidden=hidden)
 
 
 class XlsxSheet(StoredSheet):
-    def __init__(self, name: str, package: Package, part: str, tables: Tables, *, hidden: bool) -> None:
+    def __init__(
+        self, name: str, package: Package, part: str, tables: Tables, names: Names, *, hidden: bool
+    ) -> None:
+        self._names = names
         self._package, self._part, self._styles = package, part, tables.styles
         self._stream = Stream(package, part, tables.budgets)
         reader = RowReader(self._stream, tables)
@@ -75,6 +89,13 @@ class XlsxSheet(StoredSheet):
     def layout(self) -> Layout:
         with reading(self._stream.subject):
             return read_layout(self._root(), self._package, self._part, self._styles)
+
+    def printing(self) -> Printing:
+        areas, titles = (
+            self._names.get((self.name, f"_xlnm.print_{kind}"), "") for kind in ("area", "titles")
+        )
+        with reading(self._stream.subject):
+            return read_printing(self._root(), areas, titles)
 
     def view(self) -> View:
         with reading(self._stream.subject):

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from ira_dsl.checkers.office.budget import Budget
 from ira_dsl.checkers.office.package import Element, Package
 from ira_dsl.checkers.spreadsheets.formulas.restating import quoted, restate, restate_validation
+from ira_dsl.checkers.spreadsheets.formulas.tokens import split_reference, tokenize
 from ira_dsl.checkers.spreadsheets.limits import RULES
-from ira_dsl.checkers.spreadsheets.model import Condition, Layout, Position, Validation, View
+from ira_dsl.checkers.spreadsheets.model import Condition, Layout, Position, Printing, Validation, View
 from ira_dsl.checkers.spreadsheets.references import Area, address, parse_area
-from ira_dsl.checkers.spreadsheets.xlsx.attributes import flag, relationship_id
+from ira_dsl.checkers.spreadsheets.xlsx.attributes import flag, relationship_id, unescaped
 from ira_dsl.checkers.spreadsheets.xlsx.strings import read_text
 from ira_dsl.checkers.spreadsheets.xlsx.styles import Styles
 
@@ -24,6 +25,21 @@ def read_view(root: Element) -> View:
     if pane is None or not pane.get("state", "").startswith("frozen"):
         return View(zoom=zoom)
     return View(int(float(pane.get("ySplit", 0))), int(float(pane.get("xSplit", 0))), zoom)
+
+
+def read_printing(root: Element, areas: str, titles: str) -> Printing:
+    """The ranges are kept as defined names, whose formulas are given."""
+    setup = root.find("{*}pageSetup")
+    own = {} if setup is None else dict(setup.items())
+    is_fitted = flag(root.find("{*}sheetPr/{*}pageSetUpPr"), "fitToPage")
+    fit = (int(own.get("fitToWidth", 1)), int(own.get("fitToHeight", 1))) if is_fitted else (0, 0)
+    return Printing(own.get("orientation") == "landscape", _ranges(areas), _ranges(titles), fit)
+
+
+def _ranges(formula: str) -> tuple[Area, ...]:
+    return tuple(
+        parse_area(split_reference(text)[1]) for kind, text in tokenize(formula) if kind == "reference"
+    )
 
 
 def read_layout(root: Element, package: Package, part: str, styles: Styles) -> Layout:
@@ -105,9 +121,10 @@ def _validations(root: Element) -> Iterator[Validation]:
         elif kind not in ("list", "custom"):
             formula = restate_validation(kind, rule.get("operator", "between"), operands, address(*origin))
         rejects = flag(rule, "showErrorMessage") and rule.get("errorStyle", "stop") == "stop"
+        message = unescaped(rule.get("error", "")) if flag(rule, "showErrorMessage") else ""
         # Despite its name, `showDropDown` hides the arrow.
         drop_down = kind == "list" and not flag(rule, "showDropDown")
-        yield Validation(areas, origin, formula, kind == "list", drop_down, rejects)
+        yield Validation(areas, origin, formula, kind == "list", drop_down, rejects, message)
 
 
 def _links(root: Element, package: Package, part: str) -> dict[Position, str]:

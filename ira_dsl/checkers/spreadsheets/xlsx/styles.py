@@ -49,7 +49,7 @@ _BUILT_IN = {
     48: "##0.0E+0",
     49: "@",
 }
-_REGIONAL = _BUILT_IN.keys() - {1, 2, 3, 4, 9, 10, 11, 12, 13, 48, 49}
+_REGIONAL = _BUILT_IN.keys() - {1, 2, 3, 4, 11, 12, 13, 48, 49}
 _SWITCHES = {"b": "bold", "i": "italic", "strike": "strike"}
 _ALIGNS = {"centerContinuous": "center", "distributed": "justify"}
 _VALIGNS = {"center": "middle", "distributed": "justify"}
@@ -149,7 +149,12 @@ class Styles(dict[str | None, Style]):
 
     def _resolve(self, xf: Element) -> Style:
         fields: dict[str, Any] = {"number_format": self._codes.get(int(xf.get("numFmtId", 0))) or "General"}
-        fields |= _UNSTATED | {"regional": int(xf.get("numFmtId", 0)) in self._regional}
+        fields |= _UNSTATED | {
+            "regional": "built-in" if int(xf.get("numFmtId", 0)) in self._regional else None
+        }
+        fields["locked"] = xf.find("{*}protection[@locked]") is None or flag(
+            xf.find("{*}protection"), "locked"
+        )
         for kind, read in (("font", self.font), ("fill", self._fill), ("border", _borders)):
             table, index = self._table(f"{kind}s"), int(xf.get(f"{kind}Id", 0))
             if index < len(table):
