@@ -2,6 +2,7 @@
 
 import json
 import os
+import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,6 +13,7 @@ from ira_dsl.model import wire
 from ira_dsl.model.messages import Message, Reply, Tool
 from ira_dsl.outcomes import Unknown, UsageError
 from ira_dsl.targets.archive import digest
+from ira_dsl.targets.watchdog import watchdog
 
 RETRY_PAUSES = (1.0, 2.0, 4.0)
 LONGEST_PAUSE = 60.0
@@ -60,10 +62,10 @@ _DIALECTS: dict[tuple[str | None, ...], _Dialect] = {}
 
 
 def _timeout() -> float:
-    try:
-        return float(os.environ.get("IRA_MODEL_TIMEOUT") or 300)
-    except ValueError:
-        raise UsageError("IRA_MODEL_TIMEOUT must be a number of seconds") from None
+    with suppress(ValueError):
+        if 0 < (seconds := float(os.environ.get("IRA_MODEL_TIMEOUT") or 300)) <= threading.TIMEOUT_MAX:
+            return seconds
+    raise UsageError("IRA_MODEL_TIMEOUT must be a number of seconds")
 
 
 class Client:
@@ -129,7 +131,11 @@ class Client:
                 body = (wire.chat_request if is_chat else wire.responses_request)(messages, tools)
                 body |= {"model": self.model, **self._dialect.parameters}
                 try:
-                    return api.post("/chat/completions" if is_chat else "/responses", cast_to=str, body=body)
+                    with watchdog(timeout, api.close):  # Gateways keep a stalled request alive with spaces.
+                        path = "/chat/completions" if is_chat else "/responses"
+                        return api.post(path, cast_to=str, body=body)
+                except TimeoutError:
+                    raise _Passing(f"its reply timed out after {timeout:g} s") from None
                 except openai.APIStatusError as error:
                     complaint = f"it answered {error.status_code}: {error.response.text[:400]}"
                     if error.status_code in _PASSING_STATUSES or error.status_code >= 500:

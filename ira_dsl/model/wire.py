@@ -8,7 +8,7 @@ from ira_dsl.model.messages import Message, Reply, Tool, ToolCall, Usage, image_
 
 Json = dict[str, Any]
 
-MALFORMED = (KeyError, IndexError, TypeError, AttributeError, ValueError)
+MALFORMED = (KeyError, IndexError, TypeError, AttributeError, ValueError, OverflowError)
 
 
 def _text(value: Any) -> str:

@@ -104,3 +104,15 @@ def test_a_server_that_is_not_there_is_an_outage(model, monkeypatch):
 def test_with_no_endpoint_the_message_says_what_to_set():
     with pytest.raises(Unknown, match="OPENAI_API_KEY"):
         ask()
+
+
+def test_a_reply_that_trickles_in_is_given_up(model, monkeypatch):
+    monkeypatch.setenv("IRA_MODEL_TIMEOUT", "0.3")
+    model.otherwise = Raw(200, " " * 3000, seconds_per_byte=0.02)
+    with pytest.raises(Unknown, match="timed out"):
+        ask()
+
+
+def test_an_impossible_token_count_is_malformed(model):
+    model.script(Raw(200, chat_body("no") | {"usage": {"prompt_tokens": float("inf")}}), "ok")
+    assert ask().message.text == "ok"

@@ -149,3 +149,20 @@ def test_many_processes_make_one_proposal(model, before, after):
 )
 def test_only_the_topics_of_a_task_are_shown(instruction, paths, topics):
     assert set(topics_for(instruction, paths)) == topics
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        CHECK + GUARD,
+        f"Here are the rules:\n\n{CHECK}{GUARD}\nHope this helps!",
+        f'<think>\ncheck "a draft": 1\n</think>\n{CHECK}{GUARD}',
+        f"{GOOD}\nRun them:\n```sh\nira-dsl check task.ira\n```",
+        f"```python\n{CHECK}{GUARD}```",
+    ],
+    ids=["bare", "among sentences", "after thoughts", "before another block", "mislabelled"],
+)
+def test_rules_are_found_in_a_reply_without_a_repair(model, before, reply):
+    model.script(reply)
+    conditions = ira_dsl.propose(TASK, before, model="m").rules.program.conditions
+    assert [each.name for each in conditions if each.term] == ["tea costs 5", "the rest is kept"]

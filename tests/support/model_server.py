@@ -27,6 +27,7 @@ class Raw(NamedTuple):
     status: int
     body: Any
     headers: tuple[tuple[str, str], ...] = ()
+    seconds_per_byte: float = 0
 
 
 def call(tool: str, /, **arguments: Any) -> Call:
@@ -106,7 +107,9 @@ class _Handler(BaseHTTPRequestHandler):
             ):
                 self.send_header(*header)
             self.end_headers()
-            self.wfile.write(body)
+            for piece in (bytes([byte]) for byte in body) if reply.seconds_per_byte else [body]:
+                self.wfile.write(piece)
+                threading.Event().wait(reply.seconds_per_byte)
 
     def log_message(self, *_: Any) -> None:
         pass

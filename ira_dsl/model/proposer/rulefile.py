@@ -14,12 +14,21 @@ from ira_dsl.grammar.statements import split_statements
 NAME = "task.ira"
 
 _BLOCK = re.compile(r"^ *```(\w*) *\n(.*?)(?:^ *```|\Z)", re.MULTILINE | re.DOTALL)
+_THOUGHTS = re.compile(r"\A.*</think>", re.DOTALL)
+_STATEMENT = re.compile(r"""^ *(?:(?:task|check|guard) +["']|let +\w+ *=|rule +\w+ *\()""", re.MULTILINE)
+_PROSE = re.compile(r"^(?!(?:task|let|rule|check|guard)\b)[A-Z][a-z]*,? [a-z][\w ,']*[.!:?]$", re.MULTILINE)
 
 
 def last_block(reply: str) -> tuple[str, str]:
-    """Return the label and the text of the last fenced block; a reply with none is all text."""
-    blocks: list[tuple[str, str]] = _BLOCK.findall(reply.replace("\r\n", "\n"))
-    return blocks[-1] if blocks else ("", reply)
+    """Return the label and the text of the last fenced block that holds rules or questions.
+
+    A reply with no such block is all rules, less its sentences.
+    """
+    reply = _THOUGHTS.sub("", reply.replace("\r\n", "\n"))
+    for label, text in reversed(_BLOCK.findall(reply)):
+        if label in ("ira", "ask") or _STATEMENT.search(text):
+            return label, text
+    return "", _PROSE.sub("", reply) if _STATEMENT.search(reply) else reply
 
 
 def compiled(text: str) -> Program:
