@@ -12,7 +12,7 @@ import click
 from ira_dsl.outcomes import UsageError
 from ira_dsl.version import __version__
 
-WRONG_USAGE, UNDECIDED, INTERRUPTED = 2, 3, 130
+WRONG_USAGE, UNDECIDED, INTERRUPTED, READER_GONE = 2, 3, 130, 141
 
 
 class _Commands(click.Group):
@@ -29,8 +29,11 @@ class _Commands(click.Group):
         """Exit code 1 means that the task failed, so nothing else may end with it."""
         try:
             return super().invoke(ctx)
-        except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+        except (click.ClickException, click.exceptions.Exit):
             raise
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it at exit.
+            ctx.exit(READER_GONE)
         except (KeyboardInterrupt, click.Abort):
             ctx.exit(INTERRUPTED)
         except Exception as error:
@@ -59,7 +62,7 @@ def cli(context: click.Context) -> None:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
+    for stream in filter(None, (sys.stdout, sys.stderr)):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     # Searching the imported modules for garbage, as they load and again at exit, takes a sixth of a check.
     gc.set_threshold(100_000)

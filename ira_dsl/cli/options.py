@@ -1,5 +1,6 @@
 """Options that several commands share. Each group arrives in the command as one argument."""
 
+import os
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, get_args
@@ -7,7 +8,7 @@ from typing import Any, get_args
 import click
 
 from ira_dsl.api.rules import Unsaved
-from ira_dsl.api.targets import connect
+from ira_dsl.api.targets import PathName, connect
 from ira_dsl.engine.score import RewardKind, UnknownPolicy
 from ira_dsl.targets.address import DEFAULT_TIMEOUT
 from ira_dsl.targets.base import Target
@@ -52,6 +53,14 @@ def open_for_command(address: str, connection: Settings) -> Target:
 
 def open_if_given(address: str | None, connection: Settings) -> Target | None:
     return None if address is None else open_for_command(address, connection)
+
+
+def refuse_overwriting(output: PathName | bool | None, *inputs: PathName | None) -> None:
+    """A slip of the hand must not cost the rules, or the only record of a machine that is gone."""
+    if isinstance(output, bool) or not output or not os.path.isfile(output):
+        return
+    if any(each and os.path.isfile(each) and os.path.samefile(output, each) for each in inputs):
+        raise click.UsageError(f"{output} is read by this command; write to another file")
 
 
 def format_option(*formats: str) -> Decorator:

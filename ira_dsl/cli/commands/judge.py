@@ -32,6 +32,7 @@ def judge(
     connection: Settings,
 ) -> None:
     """Propose rules for an instruction, or take them from the cache, and judge a target with them."""
+    options.refuse_overwriting(trace, target, before)
     result = ira_dsl.judge(
         instruction,
         options.open_for_command(target, connection),

@@ -33,6 +33,7 @@ def propose(
 
     Exits with 1 if the rules still have errors after the repairs.
     """
+    options.refuse_overwriting(output, before)
     initial, states = options.open_if_given(before, connection), options.open_known(known, connection)
     proposal = ira_dsl.propose(instruction, initial, model=model, screenshots=screenshots, **states)
     if output:
