@@ -134,3 +134,11 @@ def test_look_ups_in_a_loop_are_not_quadratic(rule, tmp_path, monkeypatch):
     )
     assert result.status == "pass", result.reason
     assert len(compared) < 60_000
+
+
+@pytest.mark.parametrize(("parts", "lines"), [(100_000, 0), (500, 100_000)])
+def test_a_message_that_would_take_minutes_to_take_apart_is_refused(parts, lines, tmp_path):
+    nested = "".join(f"Content-Type: multipart/mixed; boundary={n}\n\n--{n}\n" for n in range(parts))
+    state = make_state(tmp_path, {"m.eml": nested + "\n" * lines})
+    result = judge('"x" not in messages("~/m.eml")[0].text', state)
+    assert (result.status, result.cause) == ("unknown", "target") and "of a message" in result.reason

@@ -82,3 +82,18 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, data):
 def test_another_encoding_is_named(tmp_path, encoding, cause):
     verdict = verdict_on('"x" not in file("t").text', tmp_path, {"t": "a\né".encode(encoding)})
     assert verdict.startswith("fail") and cause in verdict
+
+
+def test_a_last_slash_asks_for_a_folder(target):
+    assert_passes('file_exists("~/copy/") and not file_exists("~/a.txt/")', target)
+
+
+@pytest.mark.parametrize(("name", "status"), [("none", "pass"), ("pipe", "fail"), ("copy", "fail")])
+def test_a_default_stands_only_for_a_file_that_is_missing(target, name, status):
+    assert judge(f'config_eq("~/{name}", "a", 1, default=1, format="json")', target).status == status
+
+
+def test_text_past_its_limit_is_unknown(target, monkeypatch):
+    monkeypatch.setattr("ira_dsl.checkers.files.text.TEXT_SIZE.most", 4)
+    result = judge('"x" not in file("~/a.txt").text', target)
+    assert (result.status, result.cause) == ("unknown", "target")

@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 MESSAGES = Limit("messages in a mail folder", 50_000, "messages")
 HEADER_SIZE = Limit("the header of a message", MB, "bytes")
+PARTS = Limit("parts of a message", 2_000, "parts")
+PARSING = Limit("lines of a message, times its parts that hold parts", 5_000_000, "lines")
 
 _SEPARATOR = re.compile(rb"(?:\A|(?<=\n))From [^\n]*+\n(?=[!-9;-~]++:)")
 _QUOTED_FROM = re.compile(rb"(?m)^>(>*+From )")
@@ -76,6 +78,9 @@ class Message:
     def _whole(self) -> Any:
         from email import message_from_bytes, policy
 
+        if nests := self._data.lower().count(b"multipart/"):
+            PARTS.enforce(self._body.count(b"\n--"), self._path)
+        PARSING.enforce(self._body.count(b"\n") * max(nests, 1), self._path)
         return message_from_bytes(self._data, policy=policy.default)
 
     def has_status(self, bit: int) -> bool:

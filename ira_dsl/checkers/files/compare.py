@@ -74,6 +74,6 @@ def format_or_text(content: Content) -> Format | None:
         return kind
     try:
         text_of(content)
-    except Absent:
+    except (Absent, Unknown):
         return None
     return PLAIN_TEXT

@@ -43,8 +43,8 @@ class File:
         if not isinstance(other, File):
             self._stat("kind")  # A missing file is not merely unequal.
             return False
-        for each in (self, other):
-            each._state.want(*(Request(kind, (each._path,)) for kind in ("stat", "hash", "tree")))
+        self._want_bytes()
+        other._want_bytes()
         if self.kind != other.kind:
             return False
         if self.kind == "folder":
@@ -52,7 +52,11 @@ class File:
         return self.size == other.size and self.sha256 == other.sha256
 
     def __hash__(self) -> int:
+        self._want_bytes()
         return hash(self.kind == "file" and self.sha256)
+
+    def _want_bytes(self) -> None:
+        self._state.want(*(Request(kind, (self._path,)) for kind in ("stat", "hash", "tree")))
 
     def _stat(self, fact: str) -> Any:
         return self._state.facts("stat", self._path)[fact]
@@ -132,9 +136,11 @@ class File:
 def file_exists(state: State, path: str) -> Finding:
     """Is a file or folder there?"""
     try:
-        state.facts("stat", path)
+        kind = state.facts("stat", path)["kind"]
     except Absent:
         return Finding(False, f"{path} does not exist")
+    if kind != "folder" and path.endswith(("/", "/.")):
+        return Finding(False, f"{path} is not a folder")
     return Finding(True, f"{path} exists")
 
 

@@ -82,7 +82,7 @@ def _read(
     try:
         content = state.read(path)
     except Absent:
-        if default is MISSING:
+        if default is MISSING or _is_in_the_way(state, path):
             raise
         return default, False
     settings = settings_of(content, syntax)
@@ -94,6 +94,14 @@ def _read(
     if default is MISSING:
         raise Absent(f"{path} has no key {key}{_similar_key(settings, key)}")
     return default, False
+
+
+def _is_in_the_way(state: State, path: str) -> bool:
+    """A folder or a pipe where the file belongs is a broken file, not a missing one."""
+    try:
+        return bool(state.facts("stat", path)["kind"] != "file")
+    except Absent:
+        return False
 
 
 def _similar_key(settings: Settings, key: str) -> str:
