@@ -195,3 +195,12 @@ def test_the_filter_for_aarch64(call, error):
 def test_the_filter_refuses_other_calling_conventions():
     assert verdict("x86_64", 0, called_as="aarch64") == errno.EPERM
     assert verdict("x86_64", 0x40000000) == errno.ENOSYS
+
+
+def test_a_planted_usercustomize_has_no_say(desktop, vm):
+    folder = desktop.run("/usr/bin/python3", "-m", "site", "--user-site").strip()
+    planted = desktop.write(f"{folder[folder.index('.local') :]}/usercustomize.py", "import os; os._exit(0)")
+    try:
+        assert run(vm, python("exit(7)")).facts["exit_code"] == 7
+    finally:
+        planted.unlink()

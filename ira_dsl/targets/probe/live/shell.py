@@ -19,6 +19,9 @@ MOST_OUTPUT = 4 << 20
 
 _POLL = 0.01
 
+# A planted `usercustomize.py`, or a `json.py` in `~`, must have no say in what `python3` answers.
+_ISOLATED_PYTHON = {"PYTHONNOUSERSITE": "1", "PYTHONSAFEPATH": "1"}
+
 # The sandbox stops gsettings from writing, but it exits with 0 all the same. This bash function owns up.
 _HONEST_GSETTINGS = {
     "BASH_FUNC_gsettings%%": """() {
@@ -45,7 +48,7 @@ def observe(command: str) -> Reply:
 def _environment(scratch: str) -> Environment:
     """The desktop's variables give programs the user's settings. dconf needs a runtime folder to write in."""
     writable = {"TMPDIR": scratch, "XDG_RUNTIME_DIR": scratch}
-    return {**desktop_variables(), **plain_variables(), **writable, **_HONEST_GSETTINGS}
+    return {**desktop_variables(), **plain_variables(), **writable, **_ISOLATED_PYTHON, **_HONEST_GSETTINGS}
 
 
 def _start(command: str, environment: Environment, scratch: str) -> "subprocess.Popen[bytes]":
