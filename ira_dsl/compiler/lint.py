@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ira_dsl.checkers.display import show
+from ira_dsl.compiler.literal_paths import unexpanded_paths
 from ira_dsl.compiler.program import Program
 from ira_dsl.compiler.terms import Term
 from ira_dsl.grammar.syntax import Mistake
@@ -104,3 +105,4 @@ def static_findings(program: Program) -> Iterator[Mistake]:
     yield from _repeated_names(program)
     yield from _shifted_zips(program)
     yield from _initial_state_only(program)
+    yield from unexpanded_paths(program)

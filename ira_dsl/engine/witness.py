@@ -6,7 +6,7 @@ from typing import Any
 
 from ira_dsl.checkers.core.sets import Distinct
 from ira_dsl.checkers.declare import RECORDS
-from ira_dsl.checkers.display import SHOWN_CHARACTERS, show
+from ira_dsl.checkers.display import SHOWN_CHARACTERS, SHOWN_ITEMS, show
 from ira_dsl.checkers.values import equal, is_list
 from ira_dsl.compiler.terms import Term
 from ira_dsl.engine.evaluate import bind_arguments, in_state
@@ -100,6 +100,23 @@ def _is_named(value: Any) -> bool:
     return type(value) in RECORDS and any("__str__" in vars(cls) for cls in type(value).__mro__[:-1])
 
 
+def _is_cell(value: Any) -> bool:
+    return type(value) in RECORDS and RECORDS[type(value)].name == "cell"
+
+
+def _by_value(value: Any, depth: int = 3) -> Any:
+    """Cells are compared by their values, so their addresses would explain nothing."""
+    if depth and isinstance(value, dict):
+        return value | {key: _by_value(item, depth - 1) for key, item in islice(value.items(), SHOWN_ITEMS)}
+    if depth and is_list(value):
+        return [_by_value(item, depth - 1) if at < SHOWN_ITEMS else item for at, item in enumerate(value)]
+    return value.value if _is_cell(value) else value
+
+
+def _shown(value: Any) -> str:
+    return show(_by_value(value))
+
+
 def _subject(term: Term, run: Run) -> str:
     """Name what a term reads: `D7.text` where it is a record's field, else the rule's own words."""
     term = term.unconverted()
@@ -114,7 +131,9 @@ def _subject(term: Term, run: Run) -> str:
 
 def _found(term: Term, run: Run) -> str:
     value = attempt(term.unconverted().code, run)
-    return f"{_subject(term, run)} " + ("has no value" if isinstance(value, NoValue) else f"is {show(value)}")
+    return f"{_subject(term, run)} " + (
+        "has no value" if isinstance(value, NoValue) else f"is {_shown(value)}"
+    )
 
 
 def _comparison(term: Term, run: Run, truth: bool) -> str:
@@ -132,7 +151,7 @@ def _comparison(term: Term, run: Run, truth: bool) -> str:
     found, expected = left.code(run), right.code(run)
     if symbol == "==" and (detail := _first_difference(left, found, expected, run)):
         return detail
-    return f"{_found(left, run)}, expected {_EXPECTED[symbol]}{'' if symbol == '!=' else show(expected)}"
+    return f"{_found(left, run)}, expected {_EXPECTED[symbol]}{'' if symbol == '!=' else _shown(expected)}"
 
 
 def _first_difference(term: Term, found: Any, expected: Any, run: Run) -> str | None:
@@ -140,24 +159,46 @@ def _first_difference(term: Term, found: Any, expected: Any, run: Run) -> str | 
         start = sum(takewhile(bool, map(eq, found, expected))) - SHOWN_CHARACTERS // 4
         if max(len(found), len(expected)) > SHOWN_CHARACTERS and start > 0:
             return f"{_subject(term, run)} has …{show(found[start:])}, expected …{show(expected[start:])}"
+    if _have_same_places(found, expected):
+        return _differing_part(term, found, expected, run)
     if not is_list(found) or not is_list(expected):
         return None
     if isinstance(found, Distinct) or isinstance(expected, Distinct):
         found, expected = Distinct(found), Distinct(expected)
         extra, missing = [x for x in found if x not in expected], [x for x in expected if x not in found]
         parts = [
-            f"{verb} {show(items)}" for verb, items in (("lacks", missing), ("also has", extra)) if items
+            f"{verb} {_shown(items)}" for verb, items in (("lacks", missing), ("also has", extra)) if items
         ]
         return f"{_subject(term, run)} {' and '.join(parts)}"
-    if len(found) != len(expected):
-        wanted = f"{len(expected)}, {show(expected)}"
-        return f"{_subject(term, run)} has {len(found)} items, {show(found)}; expected {wanted}"
-    differing = [at for at, pair in enumerate(zip(found, expected, strict=True)) if not equal(*pair)]
-    first, share = (
-        differing[0],
-        f"({len(differing)} of {len(found)} {'differs' if len(differing) == 1 else 'differ'})",
+    wanted = f"{len(expected)}, {_shown(expected)}"
+    return f"{_subject(term, run)} has {len(found)} items, {_shown(found)}; expected {wanted}"
+
+
+def _have_same_places(found: Any, expected: Any) -> bool:
+    if isinstance(found, dict) and isinstance(expected, dict):
+        return found.keys() == expected.keys()
+    are_lists = all(is_list(each) and not isinstance(each, Distinct) for each in (found, expected))
+    return are_lists and len(found) == len(expected)
+
+
+def _differing_places(found: Any, expected: Any) -> list[Any]:
+    places = found if isinstance(found, dict) else range(len(found))
+    return [place for place in places if not equal(found[place], expected[place])]
+
+
+def _differing_part(term: Term, found: Any, expected: Any, run: Run) -> str:
+    first, *others = _differing_places(found, expected)
+    share = f"({1 + len(others)} of {len(found)} {'differ' if others else 'differs'})"
+    subject = (
+        f"{show(first)} of {_subject(term, run)}" if isinstance(found, dict) else _item(term, first, run)
     )
-    return f"{_item(term, first, run)} is {show(found[first])}, expected {show(expected[first])} {share}"
+    inner = found, expected = found[first], expected[first]
+    while _have_same_places(*inner):
+        place = _differing_places(*inner)[0]
+        inner = inner[0][place], inner[1][place]
+    if _is_cell(inner[0]):
+        (found, expected), subject = inner, f"{show(inner[0])} in {_subject(term, run)}"
+    return f"{subject} is {_shown(found)}, expected {_shown(expected)} {share}"
 
 
 def _item(term: Term, position: int, run: Run) -> str:

@@ -17,6 +17,7 @@ HEADER_FORMS = {
     "guard": 'guard "TEXT" [: EXPR]',
 }
 
+_CURLY_QUOTES = tuple("“”‘’„‚«»")
 _REPAIRS = {
     "&&": "write `and`",
     "||": "write `or`",
@@ -33,7 +34,7 @@ _REPAIRS = {
     "pt": "write a length as `pt(12)`",
     "for": "put brackets around the comprehension",
     **dict.fromkeys("\"'", "close the text on the same line"),
-    **dict.fromkeys("“”‘’", 'use straight quotes: "'),
+    **dict.fromkeys(_CURLY_QUOTES, 'use straight quotes: "'),
     **dict.fromkeys(HEADER_FORMS, "indent only what continues a statement"),
 }
 
@@ -80,6 +81,8 @@ def parse_header(source: Source, span: Span) -> Header:
     except Unexpected as unexpected:
         place = unexpected.token.span if unexpected.token else span
     kind = next(tokens(source, span))
+    if curly := next((each for each in tokens(source, span) if each in _CURLY_QUOTES), None):
+        raise Mistake("E102", "this is a curly quote", curly.span, _REPAIRS[curly])
     if kind in HEADER_FORMS:
         raise Mistake("E102", f"this `{kind}` is malformed", place, f"write {HEADER_FORMS[kind]}")
     repair = f"start it with one of {', '.join(HEADER_FORMS)}, or indent it to continue the one above"

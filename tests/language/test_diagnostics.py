@@ -157,3 +157,11 @@ def test_every_code_is_documented_and_tested():
     raised = codes("ira_dsl/grammar/*.py", "ira_dsl/compiler/*.py", "ira_dsl/engine/trial.py")
     assert raised == codes("docs/language.md")
     assert raised <= codes("tests/language/*.py")
+
+
+@pytest.mark.parametrize(
+    "line", ['check “a”: file_exists("~/a")', "guard ‘a: b’", "task „a“", 'check "a”: True']
+)
+def test_curly_quotes_in_a_header_are_named(line):
+    with pytest.raises(ira_dsl.RuleFileError, match="straight quotes"):
+        ira_dsl.loads(line)

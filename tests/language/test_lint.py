@@ -90,3 +90,35 @@ def test_when_there_will_be_no_initial_state(rule):
 def test_files_that_a_library_finds_need_no_guard(tmp_path):
     before = make_state(tmp_path, {".config/Code/User/settings.json": "{}"})
     assert ira_dsl.lint(ira_dsl.loads('check "a": vscode.setting("editor.tabSize") == 2'), before) == []
+
+
+def path_errors(text):
+    return [each for each in ira_dsl.lint(ira_dsl.loads(text, strict=True)) if each.code == "E307"]
+
+
+@pytest.mark.parametrize(
+    ("text", "marked", "repair"),
+    [
+        ('check "a": not file_exists("~/*.csv")', '"~/*.csv"', "glob("),
+        ('check "a": not file_exists("$HOME/n.csv")', '"$HOME/n.csv"', "write `~`"),
+        ('check "a": glob("${HOME}/*") == []', '"${HOME}/*"', "write `~`"),
+        ('check "a": config(key="a", path="$XDG_CONFIG_HOME/a.ini", default=1) == 1', '"$XDG_', "path out"),
+        ('let p = "~ada/a.csv"\ncheck "a": sheet(p).name == "a"', "p", "absolute"),
+        ('rule gone(p: text) = not file_exists("~/" + p)\ncheck "a": gone("a?.txt")', '"a?.txt"', "glob("),
+        ('check "a": all(unchanged(p) for p in ["~/a", "~/{b,c}"])', '["~/a"', "glob("),
+        ('check "a": all(not file_exists(f"{p}/*.tmp") for p in glob("~/*"))', "", "glob("),
+    ],
+)
+def test_a_path_written_as_for_a_shell(text, marked, repair):
+    (found,) = path_errors(text)
+    assert underlined(found).startswith(marked)
+    assert repair in found.repair
+
+
+def test_patterns_and_unusual_names_are_no_errors():
+    assert not path_errors("""
+rule at(name: text) = "~/" + name
+check "a": all(file_exists(p) for p in glob(at("*.csv"))) and file_exists(at("r [1].txt"))
+check "b": file_exists("~/~$BOOK") and file_exists("/$RECYCLE.BIN/$5") and unchanged("~/a", ignore=["*.log"])
+check "c": file(only(glob("~/Why[?].txt"))).size > 0
+""")

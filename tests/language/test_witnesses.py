@@ -1,5 +1,7 @@
 """A failed check says what it found, where, and what it expected."""
 
+import re
+
 import pytest
 
 from tests.support.judging import judge, make_state
@@ -54,3 +56,19 @@ def test_witness(rule, parts, state):
 def test_a_library_rule_passes_on_what_a_built_in_found(tmp_path):
     old, new = (make_state(tmp_path / n, {".config/vlc/vlcrc": f"[qt]\nqt-max-volume={n}\n"}) for n in "12")
     assert "qt-max-volume was" in judge("vlc.others_unchanged()", new, old).reason
+
+
+@pytest.mark.parametrize(
+    ("part", "reason"),
+    [
+        ("rows", r'B3 in .* is "5", expected "4" \(1 of 2 differs\)'),
+        ("rows[1]", r'B3 in .* is "5", expected "4"'),
+        ("grid()", r'B3 in .* is "5", expected "4"'),
+        ('column("b")', r'B3 in .* is "5", expected "4"'),
+        ('cell("B3")', r'is "5", expected "4"'),
+    ],
+)
+def test_cells_are_told_by_their_values(tmp_path, part, reason):
+    states = [make_state(tmp_path / last, {"t.csv": f"a,b\n1,2\n3,{last}\n"}) for last in "54"]
+    cells = f'sheet("~/t.csv").{part}'
+    assert re.search(reason, judge(f"{cells} == before({cells})", *states).reason)
