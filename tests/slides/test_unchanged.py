@@ -175,10 +175,27 @@ def test_suggested_condition_tells_the_versions_apart(tmp_path, original, entry)
         ("new_shapes at slide 4", "slide 4 title"),
         ("slide 4", "order"),
         ("master", "slide 1"),
+        ("master", "color at master"),
+        ("new_shapes at slide 4", "new_shapes at master"),
     ],
 )
 def test_an_entry_hides_no_more_than_it_says(original, edit, entry):
     assert differences(original, edited(edit), entry)
+
+
+def test_the_master_is_a_place(original):
+    assert differences(original, edited("master"), "new_shapes at master") == []
+
+
+def test_master_placeholders_have_the_masters_format(built, versions):
+    plain = [
+        built / f"home/user/{name}" for name in ("showcase.pptx", "again/showcase.pptx", "again/showcase.odp")
+    ]
+    for files, color in ((plain, "#000000"), (versions["color at titles"], "#cc0000")):
+        for file in files:
+            shapes = {each.kind: each for each in read(file).slides[0].master_placeholders}
+            assert shapes.keys() == {"title", "body", "date", "footer", "number"}
+            assert [run.color for run in shapes["title"].runs] == [color]
 
 
 def test_ignoring_a_slide_does_not_allow_a_new_one_in_its_place():

@@ -17,6 +17,7 @@ from ira_dsl.checkers.values import Length, Tolerant, equal, is_number
 
 Alignment = Literal["left", "center", "right", "justify"]
 Caps = Literal["upper", "lower", "title", "small"]
+Effect = Literal["shadow", "outline", "overline", "relief"]
 Field = Literal["page", "pages", "date", "time"]
 TabAlignment = Literal["left", "center", "right", "decimal"]
 
@@ -86,6 +87,8 @@ class TextFormat:
     subscript: Annotated[bool, Doc("Is it lowered?", "not run.subscript")] = False
     superscript: Annotated[bool, Doc("Is it raised?", "not run.superscript")] = False
     caps: Annotated[Caps | None, Doc("A capitals effect.", "run.caps == None")] = None
+    letter_spacing: Annotated[float, Doc("On slides, in points.", "run.letter_spacing == 0")] = 0
+    effects: Annotated[Sequence[Effect], Doc("In odp only.", "len(run.effects) == 0")] = ()
     hidden: Annotated[bool, Doc("Hidden text is in no `.text` but its run's.", "not run.hidden")] = False
     link: Annotated[str | None, Doc("Where its hyperlink leads.", "run.link == None")] = None
     field: Annotated[Field | None, Doc("What fills it in.", "run.field == None")] = None

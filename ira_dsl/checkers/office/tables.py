@@ -23,6 +23,10 @@ class TableCell:
     fill: Annotated[Color | None, Doc("Its background.", 'table_cell.fill == "gray"')] = None
     row_span: Annotated[int, Doc("Rows merged into it.", "table_cell.row_span == 1")] = 1
     column_span: Annotated[int, Doc("Columns merged into it.", "table_cell.column_span == 1")] = 1
+    borders: Annotated[
+        Sequence[Color | None],
+        Doc("On a slide, its lines' colours: top, left, bottom, right.", "len(table_cell.borders) == 0"),
+    ] = field(default=(), compare=False)
     place: str = field(default="a table cell", compare=False)
     tables: Sequence["Table"] = field(default=(), compare=False)
 
@@ -51,7 +55,7 @@ class Table:
     place: str = field(default="the table", compare=False)
     borders: Annotated[
         Literal["all", "some", "none"] | None,
-        Doc("In a document, which lines show.", 'table.borders == "all"'),
+        Doc("Which lines show.", 'table.borders == "all"'),
     ] = None
     above: Annotated[str, Doc("In a document, the last text before it.", 'table.above == "Costs"')] = field(
         default="", compare=False

@@ -1,5 +1,6 @@
 """Transitions and animations: their names in Impress, and how each format spells them."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 Transition = Literal[
@@ -86,3 +87,10 @@ ODP_ANIMATIONS: dict[str, Animation] = {
     "emphasis": "emphasis",
     "motion-path": "path",
 }
+
+
+def by_target(animations: Iterable[tuple[str, Animation]]) -> dict[str, list[Animation]]:
+    found: dict[str, list[Animation]] = {}
+    for target, kind in animations:
+        found.setdefault(target, []).append(kind)
+    return found

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from ira_dsl.checkers.office.attachments import Attachment, Attachments
 from ira_dsl.checkers.office.budget import Budget
-from ira_dsl.checkers.office.package import Element, Package
+from ira_dsl.checkers.office.package import Element, Package, Relationship
 from ira_dsl.limits import MB, Limit
 from ira_dsl.outcomes import Absent
 
@@ -19,6 +19,8 @@ ITEMS = Limit("shapes, cells, paragraphs and runs in a deck", 150_000, "items")
 CHARACTERS = Limit("text in a deck", 3_000_000, "characters")
 GROUP_DEPTH = Limit("groups within groups", 50, "levels")
 READING_TIME = Limit("processor time to read a deck", 5, "seconds")
+
+_SHORT_LISTING = 400
 
 
 class Effort(Budget):
@@ -54,6 +56,7 @@ class Files:
         self.characters = Budget(CHARACTERS, package.path)
         self._xml_size = Budget(DECK_XML, package.path)
         self._attachments = Attachments(package)
+        self._relationships: dict[tuple[str, bytes], dict[str, Relationship]] = {}
 
     def count(self, name: str) -> None:
         """What is read from a part is kept, so it counts each time that it is used."""
@@ -67,6 +70,20 @@ class Files:
         if declarations is not None and declarations.entities():
             raise Absent(f"{self.package.path} is broken: {name} declares XML entities")
         return root
+
+    def relationships(self, part: str) -> dict[str, Relationship]:
+        """Slides that refer to nothing but their layout have the same list."""
+        folder, slash, name = part.rpartition("/")
+        listing = f"{folder}{slash}_rels/{name}.rels"
+        if listing not in self.package:
+            return {}
+        self.count(listing)
+        is_short = self.package.info(listing).file_size < _SHORT_LISTING
+        key = (folder, self.package.read(listing)) if is_short else (listing, b"")
+        if key not in self._relationships:
+            self.xml(listing)
+            self._relationships[key] = self.package.relationships(part)
+        return self._relationships[key]
 
     def attachment(self, address: str | None) -> Attachment | None:
         return self._attachments[address.removeprefix("./")] if address else None

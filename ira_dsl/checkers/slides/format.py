@@ -1,9 +1,11 @@
 """Decks in `unchanged`, `diff` and the digest."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 from ira_dsl.checkers.declare import Doc
 from ira_dsl.checkers.formats import Difference, Format, Selector, declare_format
+from ira_dsl.checkers.office.budget import collector_paused
 from ira_dsl.checkers.slides.opening import ODP_SUFFIXES, PPTX_SUFFIXES, read_deck
 from ira_dsl.checkers.state import Content
 
@@ -24,18 +26,20 @@ _NAMED_FIELDS = (
     *("caps", "link", "alignment", "line_spacing", "line_height", "space_before", "space_after", "indent"),
     *("right_indent", "first_line", "bullet", "numbered", "level", "width", "height", "rotation", "fill"),
     *("outline", "form", "vertical_alignment", "image", "background", "notes", "comments", "hidden"),
-    *("transition", "advance_after", "animations"),
+    *("transition", "advance_after", "animations", "shadow", "filters", "opacity"),
+    *("outline_width", "borders", "letter_spacing", "effects"),
 )
 _PROPERTIES = {
     "text": "Wording, with paragraphs added and removed.",
-    "format": "All formatting of text.",
+    "format": "All formatting of text. A box that refits itself to its text never counts as changed.",
     "size": "Of text; of a picture, table or figure, also width and height.",
     "position": "Where shapes are.",
     "crop": "What is cut from pictures.",
     "rows": "Table rows added, removed or merged.",
     "columns": "Table columns added, removed or merged.",
     "stacking": "Which shape is in front.",
-    "master": "Shapes that masters and layouts draw.",
+    "master": '`master_shapes`; also a place, as in "fill at master". What slides inherit changes on '
+    'them: ignore "color at titles", "color at numbers" or "background".',
     "order": "Of slides. To allow a deletion, ignore the slide.",
     "orientation": "The slides' size, and the scaling that it brings.",
     "new_slides": "New slides.",
@@ -48,7 +52,10 @@ def _differences(old: Content, new: Content, selectors: Sequence[Selector]) -> I
     from ira_dsl.checkers.slides.comparison.selectors import Ignored
     from ira_dsl.checkers.slides.comparison.slides import deck_differences
 
-    return deck_differences(old.parse(read_deck), new.parse(read_deck), Ignored(selectors))
+    with collector_paused():
+        found = deck_differences(old.parse(read_deck), new.parse(read_deck), Ignored(selectors))
+        first = list(islice(found, 1))
+    return chain(first, found)
 
 
 def _outline(content: Content) -> str:

@@ -14,8 +14,9 @@ from ira_dsl.checkers.office.tables import Table
 from ira_dsl.checkers.office.theme import WHITE
 from ira_dsl.checkers.slides.effects import Animation, Transition
 from ira_dsl.checkers.slides.files import Effort
+from ira_dsl.checkers.slides.paint import Fill
 from ira_dsl.checkers.slides.roles import body_among, plain_words, title_among
-from ira_dsl.checkers.slides.shapes import FOOTERS, Fill, Shape, flattened
+from ira_dsl.checkers.slides.shapes import FOOTERS, PLACEHOLDER_KINDS, Shape, flattened
 from ira_dsl.checkers.state import Content
 from ira_dsl.checkers.values import Length, is_number
 from ira_dsl.outcomes import Absent, Unknown
@@ -43,6 +44,7 @@ class SlideSource(Protocol):
     def name(self) -> str: ...
     def shapes(self) -> list[Shape]: ...
     def master_shapes(self) -> list[Shape]: ...
+    def master_placeholders(self) -> list[Shape]: ...
     def background(self) -> Fill | None: ...
     def notes(self) -> str: ...
     def comments(self) -> list[str]: ...
@@ -125,8 +127,15 @@ class Slide:
     @cached_property
     @member("len(slide.master_shapes) == 0")
     def master_shapes(self) -> list[Shape]:
-        """What its master and layout draw behind it."""
+        """What its master and layout draw behind it, such as a logo; no placeholders."""
         return self._timed(self._source.master_shapes)
+
+    @cached_property
+    @member('slide.master_placeholders[0].kind == "title"')
+    def master_placeholders(self) -> list[Shape]:
+        """Its master's, with sample text in the format that new slides get; not compared."""
+        shapes = self._timed(self._source.master_placeholders)
+        return named([shape for shape in shapes if shape.kind in PLACEHOLDER_KINDS], "master")
 
     @cached_property
     @member('slide.textboxes[0].text == "Results"')

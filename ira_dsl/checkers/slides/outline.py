@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from ira_dsl.checkers.display import literal
 from ira_dsl.checkers.office.runs import Paragraph
+from ira_dsl.checkers.slides.grid import Grid
 from ira_dsl.checkers.slides.model import PAPER, Deck, Slide
-from ira_dsl.checkers.slides.shapes import Grid, Shape
+from ira_dsl.checkers.slides.shapes import Shape
 from ira_dsl.checkers.values import POINTS_PER_CM
 
 _CHARACTERS = 7_000
@@ -85,6 +86,7 @@ def _shape(slide: Slide, number: int, detail: Detail) -> str:
         words.append("at {},{} size {}x{}".format(*_cm(*shape.box[:4])))
         words += [f"turned {shape.rotation:g}°"] * bool(shape.rotation)
         words += [_cut(shape.form, 20)] * (shape.kind == "figure") + [f"fill {shape.fill}"] * bool(shape.fill)
+        words += ["shadow"] * bool(shape.shadow) + [*shape.filters, *shape.animations[:3]]
     return " ".join(filter(None, [*words, _text(shape, detail)]))
 
 
@@ -95,7 +97,7 @@ def _heading(slide: Slide, detail: Detail) -> str:
         f"transition {slide.transition}": slide.transition,
         f"advance_after {slide.advance_after}": slide.advance_after,
         f"{len(slide.animations)} animations": slide.animations,
-        f"{len(slide.comments)} comments": slide.comments,
+        f"comments {' '.join(_cut(each, detail.characters) for each in slide.comments[:3])}": slide.comments,
         f"notes {_cut(slide.notes, detail.characters)}": slide.notes,
     }
     return ", ".join([str(slide), *(fact for fact, holds in facts.items() if holds)])
@@ -131,6 +133,6 @@ def outline(deck: Deck) -> str:
             break
         parts[index] = fuller
     size = " x ".join(_cm(deck.width, deck.height))
-    return "\n".join(
-        [f"{len(deck.slides)} slides, {size} cm. Shape N is .shape(N); > marks a deeper level.", *parts]
-    )
+    drawn = _counted(slides[-1].master_shapes) if slides else ""
+    heading = f"{len(deck.slides)} slides, {size} cm. Shape N is .shape(N); > marks a deeper level."
+    return "\n".join([heading, *parts, *([f"master_shapes of {slides[-1]}: {drawn}"] if drawn else [])])

@@ -12,7 +12,10 @@ from ira_dsl.checkers.images import Image
 from ira_dsl.checkers.office.attachments import Attachment
 from ira_dsl.checkers.office.runs import Paragraph, Run, runs_of, text_of
 from ira_dsl.checkers.office.tables import Table
+from ira_dsl.checkers.slides.effects import Animation
 from ira_dsl.checkers.slides.geometry import Box
+from ira_dsl.checkers.slides.grid import Grid
+from ira_dsl.checkers.slides.paint import NO_FILL, NO_OUTLINE, Fill, Filter, Outline
 from ira_dsl.checkers.values import Length, Untyped
 from ira_dsl.outcomes import Absent, Unknown
 
@@ -37,49 +40,11 @@ Kind = Literal[
 VerticalAlignment = Literal["top", "center", "bottom"]
 
 FOOTERS = frozenset({"footer", "date", "number"})
-TEXT_KINDS = frozenset({"title", "subtitle", "body", "textbox"}) | FOOTERS
+PLACEHOLDER_KINDS = FOOTERS | {"title", "subtitle", "body"}
+TEXT_KINDS = PLACEHOLDER_KINDS | {"textbox"}
 
 _AUDIO_SUFFIXES = (".mp3", ".wav", ".m4a", ".wma", ".ogg", ".oga", ".opus", ".flac", ".aac", ".aiff", ".mid")
-_SCREEN_DPI = 96
 _PICTURE = 'slide("~/talk.pptx", 3).pictures[0]'
-
-
-class Fill(NamedTuple):
-    kind: Literal["none", "solid", "gradient", "pattern", "picture"]
-    colors: tuple[Rgb, ...] = ()
-    opacity: float = 1
-    picture: Attachment | None = None
-    crop: tuple[float, ...] = (0, 0, 0, 0)
-    """What is cut from the picture's left, top, right and bottom: shares of it, or else points."""
-    crop_in_points: bool = False
-    is_filling: bool = False
-    """Is the picture inside another shape, where a re-save drops its crop or applies it for good?"""
-
-    @property
-    def color(self) -> Rgb | None:
-        return self.colors[0] if self.kind == "solid" else None
-
-    @property
-    def image(self) -> Image | None:
-        """A new one each time, so that the pixels of a deck's pictures are not all kept at once."""
-        return Image(self.picture.content.data, self.picture.content.path) if self.picture else None
-
-    def crop_shares(self) -> tuple[float, ...]:
-        if not (self.crop_in_points and any(self.crop) and (image := self.image)):
-            return self.crop
-        width, height = (pixels * 72 / (image.dpi or _SCREEN_DPI) for pixels in image.size)
-        return tuple(cut / side for cut, side in zip(self.crop, (width, height) * 2, strict=True))
-
-
-class Outline(NamedTuple):
-    color: Rgb | None
-    width: float
-
-
-class Grid(NamedTuple):
-    table: Table
-    widths: Sequence[float]
-    heights: Sequence[float]
 
 
 class Chart(NamedTuple):
@@ -96,10 +61,6 @@ class Chart(NamedTuple):
         return cls(
             type, "" if title in words else title, words, [each for each in numbers if each is not None]
         )
-
-
-NO_FILL = Fill("none")
-NO_OUTLINE = Outline(None, 0)
 
 
 def media_kind(name: str) -> Kind:
@@ -138,11 +99,17 @@ class Shape:
     ] = "top"
     alt_text: Annotated[str, Doc("Its description.", 'shape.alt_text == ""')] = ""
     members: Annotated[Sequence["Shape"], Doc("A group's shapes.", "len(shape.members) == 0")] = ()
+    shadow: Annotated[Color | None, Doc("The colour of its shadow.", "shape.shadow == None")] = None
+    animations: Annotated[
+        Sequence[Animation], Doc("On it, its text or its group.", "len(shape.animations) == 0")
+    ] = ()
     fits_height: bool = False
     """The application sets its height by its text, and likewise its width."""
     fits_width: bool = False
     shrunk: bool = False
     """Its text is scaled down to fit, and LibreOffice saves the indents as scaled."""
+    link_color: Rgb | None = None
+    """The theme's, which LibreOffice gives to links when it opens the file."""
     grid: Grid | None = None
     chart: Chart | None = None
     attachment: Attachment | None = None
@@ -261,9 +228,27 @@ class Shape:
         return self.border.color
 
     @property
+    @member("shape.outline_width == 0")
+    def outline_width(self) -> Length:
+        """0 for none or a hairline."""
+        return Length(self.border.width if self.border.color else 0)
+
+    @property
+    @member(f"{_PICTURE}.opacity == 1")
+    def opacity(self) -> float:
+        """Of its fill or picture, 0 to 1."""
+        return round(self.paint.opacity, 2)
+
+    @property
+    @member(f"len({_PICTURE}.filters) == 0")
+    def filters(self) -> list[Filter]:
+        """How its picture is altered as it is shown."""
+        return self.paint.tone.filters()
+
+    @property
     @member(f'{_PICTURE}.image.looks_like(before(image("~/photo.png")))')
     def image(self) -> Image | None:
-        """The picture that it shows, before any cropping."""
+        """The picture that it shows, before cropping and filters."""
         return self.paint.image
 
     @property
@@ -291,6 +276,11 @@ class Shape:
 def group(members: list[Shape]) -> Shape:
     """A group's frame is that around its members, whatever the file says."""
     return Shape("group", Box.around([each.box for each in members if each.box]), members=members)
+
+
+def animate(shape: Shape, animations: Sequence[Animation]) -> None:
+    for each in flattened([shape]):
+        each.animations = [*animations, *each.animations]
 
 
 def flattened(shapes: Sequence[Shape]) -> list[Shape]:

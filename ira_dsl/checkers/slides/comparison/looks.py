@@ -1,12 +1,14 @@
 """When two colours, fills, pictures or frames are the same, given how much a re-save blurs them."""
 
+import colorsys
 from collections.abc import Iterator, Sequence
 
 from ira_dsl.checkers.colors import Rgb
 from ira_dsl.checkers.images import Image
 from ira_dsl.checkers.office.attachments import Attachment
 from ira_dsl.checkers.slides.geometry import Box
-from ira_dsl.checkers.slides.shapes import Fill, Outline, Shape
+from ira_dsl.checkers.slides.paint import Fill, Outline
+from ira_dsl.checkers.slides.shapes import Shape
 from ira_dsl.outcomes import Absent
 
 # In points. LibreOffice rounds each edge, and again in each group around a shape.
@@ -15,6 +17,8 @@ DRIFT = 0.75
 # Applications work out a theme's tints and shades in different ways.
 _CHANNEL_DRIFT = 3
 _SHARE_DRIFT = 0.015
+_BORDER_DRIFT = 0.3
+_HUE_DRIFT = 0.02
 _DEGREES_DRIFT = 0.5
 _LEAST_SIMILARITY = 0.9
 # So small that it does not matter which way the cut was rounded.
@@ -25,6 +29,15 @@ def same_color(old: object, new: object) -> bool:
     if old == new or not (isinstance(old, Rgb) and isinstance(new, Rgb)):
         return old == new
     return close(bytes.fromhex(old[1:]), bytes.fromhex(new[1:]), _CHANNEL_DRIFT)
+
+
+def is_shade_of(color: Rgb, base: Rgb) -> bool:
+    (hue, _, vividness), (base_hue, _, base_vividness) = (
+        colorsys.rgb_to_hls(*(channel / 255 for channel in bytes.fromhex(each[1:]))) for each in (color, base)
+    )
+    return same_color(color, base) or (
+        abs(hue - base_hue) < _HUE_DRIFT and min(vividness, base_vividness) > 0
+    )
 
 
 def close(old: Sequence[float], new: Sequence[float], drift: float = DRIFT) -> bool:
@@ -57,15 +70,19 @@ def same_picture(old: Fill, new: Fill) -> bool:
             return False
         if old.crop != new.crop:
             was, now = _shown_part(old, was), _shown_part(new, now)
-        return was.similarity(now) >= _LEAST_SIMILARITY
+        return was.similarity(now) >= _LEAST_SIMILARITY or (old.recolored and bool(now.same_scene(was)))
     except Absent:
         return False
+
+
+def same_opacity(old: Fill, new: Fill) -> bool:
+    return abs(old.opacity - new.opacity) <= _SHARE_DRIFT
 
 
 def same_fill(old: Fill, new: Fill) -> bool:
     if old is new:
         return True
-    if old.kind != new.kind or abs(old.opacity - new.opacity) > _SHARE_DRIFT:
+    if old.kind != new.kind or not same_opacity(old, new):
         return False
     if old.kind == "picture":
         return same_picture(old, new)
@@ -81,10 +98,37 @@ def same_crop(old: Fill, new: Fill) -> bool:
     return close(old.crop_shares(), new.crop_shares(), _SHARE_DRIFT)
 
 
-def same_outline(old: Outline, new: Outline) -> bool:
+def same_tone(old: Fill, new: Fill) -> bool:
+    """A re-save applies some filters for good, to a new file, and drops those of a filling."""
+    if old.tone == new.tone or (
+        not any(new.tone) and (new.is_filling or not same_file(old.picture, new.picture))
+    ):
+        return True
+    return old.tone.mode == new.tone.mode and close(old.tone[1:], new.tone[1:], _SHARE_DRIFT)
+
+
+def outline_changes(old: Shape, new: Shape) -> Iterator[str]:
     """LibreOffice leaves out a width that came from the theme."""
-    as_wide = old.color is None or not new.width or abs(old.width - new.width) <= DRIFT
-    return as_wide and same_color(old.color, new.color)
+    was, now = old.border, new.border
+    if was.color is None or now.color is None:
+        if was.color != now.color:
+            yield "outline"
+        return
+    repointed = old.kind == "line" and was.arrowheads != now.arrowheads
+    if repointed or was.dashed != now.dashed or not same_color(was.color, now.color):
+        yield "outline"
+    if now.width and abs(was.width - now.width) > DRIFT:
+        yield "outline_width"
+
+
+def same_border(old: Sequence[Outline], new: Sequence[Outline]) -> bool:
+    """Where two cells each draw the line between them, a re-save may keep either."""
+    if not new:
+        return not any(line.width for line in old)
+    return all(
+        any(same_color(was.color, now.color) and abs(was.width - now.width) <= _BORDER_DRIFT for was in old)
+        for now in new
+    )
 
 
 def _stays(start: float, size: float, other_start: float, other_size: float) -> bool:

@@ -1,6 +1,6 @@
 """Which slide or shape of the new version is which of the old. A re-save keeps no id or name."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeAlias, TypeVar
 
@@ -44,8 +44,12 @@ def _extent(shape: Shape) -> Hashable:
     return shape.box and (round(shape.box.width / _GRID), round(shape.box.height / _GRID))
 
 
+def _stance(shape: Shape) -> Hashable:
+    return _corner(shape), _extent(shape), shape.fill
+
+
 _SHAPE_KEYS: tuple[Callable[[Shape], Hashable], ...] = (
-    lambda shape: (_content(shape), _corner(shape), _extent(shape), shape.fill),
+    lambda shape: (_content(shape), _stance(shape)),
     lambda shape: (_content(shape), _corner(shape)),
     lambda shape: (_content(shape), _extent(shape)),
     lambda shape: None if shape.shows_nothing else _content(shape),
@@ -75,15 +79,21 @@ def _match(
     return matches
 
 
-def _untouched(old: Shape, new: Shape) -> bool:
+def _in_order(old: Sequence[Shape], new: Sequence[Shape]) -> bool:
     """A shortcut for the usual case, in which the keys would pair them all in order."""
-    if (old.kind, old.text, old.fill) != (new.kind, new.text, new.fill) or _label(old) != _label(new):
+    texts = [shape.text for shape in old]
+    if texts != [shape.text for shape in new]:
         return False
-    return _corner(old) == _corner(new) and _extent(old) == _extent(new)
+    counts = Counter(texts)
+    return all(
+        (one.kind, _label(one)) == (other.kind, _label(other))
+        and ((one.text and counts[one.text] == 1) or _stance(one) == _stance(other))
+        for one, other in zip(old, new, strict=True)
+    )
 
 
 def match_shapes(old: Sequence[Shape], new: Sequence[Shape]) -> Matches:
-    if len(old) == len(new) and all(map(_untouched, old, new)):
+    if _in_order(old, new):
         return {index: index for index in range(len(old))}
     known, olds = {_label(shape) for shape in old}, set(map(id, old))
 

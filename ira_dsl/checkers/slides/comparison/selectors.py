@@ -12,7 +12,7 @@ from ira_dsl.checkers.slides.shapes import FOOTERS, TEXT_KINDS, Kind, Shape
 
 _QUOTED = r"""(?:"[^"]+"|'.+?')"""
 _NUMBERS = r"[1-9]\d{0,5}(?:-\d{1,6})?(?:, ?[1-9]\d{0,5}(?:-\d{1,6})?)*"
-_KINDS = "|".join(("notes", "textboxes", "media", *get_args(Kind)))
+_KINDS = "|".join(("master", "notes", "textboxes", "media", *get_args(Kind)))
 _PLACE = re.compile(
     rf"(?: slides? (?:(?P<slides>{_NUMBERS})|(?P<title>{_QUOTED})))?"
     rf"(?: (?P<kind>{_KINDS})s?| shapes? (?:(?P<shapes>{_NUMBERS})|(?P<words>{_QUOTED})))?"
@@ -34,6 +34,9 @@ _ENTAILED = {
     "indent": {"first_line", "right_indent"},
     "line_spacing": {"line_height"},
     "link": {"color", "underline"},
+    "image": {"filters", "opacity"},
+    "fill": {"opacity"},
+    "outline": {"outline_width"},
     "transition": {"advance_after"},
 }
 
@@ -76,6 +79,8 @@ class Spot(NamedTuple):
     paragraph: int = 0
     row: int = 0
     column: int = 0
+    beside: tuple[int, int] = (0, 0)
+    """The row and column of the cell that shares a border."""
     on_master: bool = False
     inserted: bool = False
     """Is it a new slide or paragraph whose number an old one had?"""
@@ -121,13 +126,15 @@ def _covers(place: Place, property: str | None, spot: Spot) -> bool:
         return False
     if place.kind == "notes":
         return property == "notes"
+    if place.kind == "master":
+        return spot.on_master
     return (
         (place.kind is None or _is_of_kind(place.kind, spot))
         and place.shapes.admit(*spot.numbers)
         and (place.words is None or bool(shape and place.words in plain_words(shape.text)))
         and place.paragraphs.admit(spot.paragraph)
-        and place.rows.admit(spot.row)
-        and place.columns.admit(spot.column)
+        and place.rows.admit(spot.row, spot.beside[0])
+        and place.columns.admit(spot.column, spot.beside[1])
     )
 
 

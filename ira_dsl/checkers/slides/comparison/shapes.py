@@ -6,16 +6,21 @@ from ira_dsl.checkers.display import literal, show
 from ira_dsl.checkers.slides.comparison.changes import Change
 from ira_dsl.checkers.slides.comparison.looks import (
     frame_changes,
+    outline_changes,
+    same_color,
     same_crop,
     same_file,
     same_fill,
-    same_outline,
+    same_opacity,
+    same_tone,
 )
 from ira_dsl.checkers.slides.comparison.matching import Matches, family, match_shapes, out_of_order
 from ira_dsl.checkers.slides.comparison.selectors import Spot
-from ira_dsl.checkers.slides.comparison.text import paragraph_changes, table_changes
+from ira_dsl.checkers.slides.comparison.tables import table_changes
+from ira_dsl.checkers.slides.comparison.text import paragraph_changes
 from ira_dsl.checkers.slides.model import Slide
-from ira_dsl.checkers.slides.shapes import FOOTERS, Fill, Shape, flattened
+from ira_dsl.checkers.slides.paint import Fill
+from ira_dsl.checkers.slides.shapes import FOOTERS, Shape, flattened
 from ira_dsl.checkers.values import equal
 
 # Past this many shapes out of order, a slide was restacked whether or not they overlap.
@@ -65,6 +70,27 @@ def _content_changes(old: Shape, new: Shape, spot: Spot, field: str) -> Iterator
         yield Change(None, spot, f"{old} plays another file")
 
 
+def _paint_changes(old: Shape, new: Shape, spot: Spot, field: str) -> Iterator[Change]:
+    def changed(name: str) -> Change:
+        was, now = getattr(old, name), getattr(new, name)
+        if was == now:
+            return Change(name, spot, f"{old}: its {name} changed")
+        return Change.of_field(name, spot, old, was, now, f"{field}.{name}")
+
+    if old.paint is not new.paint:
+        if not same_fill(old.paint._replace(opacity=new.paint.opacity), new.paint):
+            name = "image" if old.kind == "picture" else "fill"
+            yield fill_change(name, spot, old, old.paint, new.paint, f"{field}.fill")
+        else:
+            if not same_crop(old.paint, new.paint):
+                yield Change("crop", spot, f"{old} is cropped differently")
+            if not same_opacity(old.paint, new.paint):
+                yield changed("opacity")
+        if not same_tone(old.paint, new.paint):
+            yield changed("filters")
+    yield from map(changed, outline_changes(old, new))
+
+
 def changes_to(old: Shape, new: Shape, spot: Spot, field: str = "") -> Iterator[Change]:
     """Compare two versions of a shape that is no group. `field` reaches the new one from its slide."""
     # LibreOffice keeps a footer's words, and gives them a format of its own.
@@ -73,16 +99,14 @@ def changes_to(old: Shape, new: Shape, spot: Spot, field: str = "") -> Iterator[
         scaled = new.shrunk and change.property in ("indent", "first_line")
         if change.property in _WORDING or not (words_only or scaled):
             yield change
-    if not same_fill(old.paint, new.paint):
-        name = "image" if old.kind == "picture" else "fill"
-        yield fill_change(name, spot, old, old.paint, new.paint, f"{field}.fill")
-    elif not same_crop(old.paint, new.paint):
-        yield Change("crop", spot, f"{old} is cropped differently")
-    if not same_outline(old.border, new.border):
-        condition = f"{field}.outline == {literal(new.outline)}" if old.outline != new.outline else None
-        yield Change("outline", spot, f"{old}: its outline changed", condition)
+    yield from _paint_changes(old, new, spot, field)
     if old.shows_nothing or new.shows_nothing:
         return
+    # LibreOffice saves no shadow of a line in pptx.
+    if not same_color(old.shadow, new.shadow) and (new.shadow or old.kind != "line"):
+        yield Change.of_field("shadow", spot, old, old.shadow, new.shadow, f"{field}.shadow")
+    if (was := list(old.animations)) != (now := list(new.animations)):
+        yield Change.of_field("animations", spot, old, was, now, f"{field}.animations")
     for property in frame_changes(old, new):
         yield _frame_change(property, old, new, spot, field)
     if old.form != new.form and "freeform" not in (old.form, new.form) and old.kind not in _FORMLESS:
@@ -140,6 +164,8 @@ def shape_changes(old: Sequence[Shape], new: Sequence[Shape], slide: Slide | Non
 
 def _restacked(old: Sequence[Shape], matches: Matches) -> Iterator[int]:
     """The order of shapes is seen only where they overlap."""
+    if all(at == to for at, to in matches.items()):
+        return
     shown = {
         at: to for at, to in matches.items() if not old[at].shows_nothing and old[at].kind not in FOOTERS
     }

@@ -11,7 +11,7 @@ from ira_dsl.checkers.slides.comparison.selectors import Ignored, Spot
 from ira_dsl.checkers.slides.comparison.shapes import fill_change, shape_changes
 from ira_dsl.checkers.slides.model import Deck, Slide
 
-_FIELDS = ("notes", "comments", "hidden", "transition", "advance_after", "animations")
+_FIELDS = ("notes", "comments", "hidden", "transition", "advance_after")
 # LibreOffice scales all of these to fit a new slide size.
 _SCALED = {"position", "width", "height", "size", "indent", "first_line", "space_before", "space_after"}
 
@@ -27,6 +27,9 @@ def slide_changes(old: Slide, new: Slide, masters: MasterChanges) -> Iterator[Ch
     for name in _FIELDS:
         if (was := getattr(old, name)) != (now := getattr(new, name)):
             yield Change.of_field(name, spot, old, was, now, name)
+    # Which animations there are is compared shape by shape.
+    if old.animations != new.animations and sorted(old.animations) == sorted(new.animations):
+        yield Change.of_field("animations", spot, old, old.animations, new.animations, "animations")
     if not same_file(old.playback.sound, new.playback.sound):
         yield Change("transition", spot, f"{old}: its transition's sound changed")
     key = id(old.master_shapes), id(new.master_shapes)

@@ -17,16 +17,19 @@ from ira_dsl.checkers.office.odf_styles import (
 )
 from ira_dsl.checkers.office.package import Element, Package
 from ira_dsl.checkers.office.runs import text_of
-from ira_dsl.checkers.slides.effects import ODP_ANIMATIONS, ODP_TRANSITIONS, Transition
+from ira_dsl.checkers.slides.effects import ODP_ANIMATIONS, ODP_TRANSITIONS, Animation, Transition
 from ira_dsl.checkers.slides.files import SLIDES, Files
 from ira_dsl.checkers.slides.model import Playback, StoredDeck, named
-from ira_dsl.checkers.slides.odp.shapes import ShapeReader, shape_elements
+from ira_dsl.checkers.slides.odp.shapes import PLACEHOLDERS, ShapeReader, shape_elements
 from ira_dsl.checkers.slides.odp.source import PRESENTATION, Source
-from ira_dsl.checkers.slides.shapes import Fill, Shape
+from ira_dsl.checkers.slides.paint import Fill
+from ira_dsl.checkers.slides.shapes import Shape
 from ira_dsl.checkers.values import POINTS_PER_CM
 from ira_dsl.outcomes import Absent
 
 _CLASS = f"{PRESENTATION}class"
+_ANIMATION = "{urn:oasis:names:tc:opendocument:xmlns:animation:1.0}"
+_TARGET = "{urn:oasis:names:tc:opendocument:xmlns:smil-compatible:1.0}targetElement"
 _DURATION = re.compile(r"PT(?:(\d{1,9})H)?(?:(\d{1,9})M)?(?:(\d{1,9}(?:\.\d{1,9})?)S)?", re.ASCII)
 _DEFAULT_SIZE = (28 * POINTS_PER_CM, 21 * POINTS_PER_CM)
 
@@ -87,8 +90,15 @@ class OdpSlide:
         return "" if name == f"page{self._number}" else name
 
     def shapes(self) -> list[Shape]:
-        reader = ShapeReader(self._presentation.content, self._number)
+        reader = ShapeReader(self._presentation.content, self._number, self._animations())
         return [*map(reader.shape, shape_elements(self._page)), *self._footers()]
+
+    def _animations(self) -> list[tuple[str, Animation]]:
+        return [
+            (next(filter(None, (each.get(_TARGET) for each in node.iter("{*}*"))), ""), kind)
+            for node in self._page.iter(f"{_ANIMATION}par", f"{_ANIMATION}iterate")
+            if (kind := ODP_ANIMATIONS.get(node.get(f"{PRESENTATION}preset-class", "")))
+        ]
 
     def _footers(self) -> list[Shape]:
         """The master holds the footer, date and number. A slide says which of them show, with what text."""
@@ -114,6 +124,11 @@ class OdpSlide:
     def master_shapes(self) -> list[Shape]:
         hidden = self._style.get("background-objects-visible") == "false"
         return [] if hidden or self.master is None else self._presentation.decorations(self.master)
+
+    def master_placeholders(self) -> list[Shape]:
+        reader = ShapeReader(self._presentation.shared, self._number)
+        frames = () if self.master is None else self.master.iterchildren(f"{DRAW}frame")
+        return [reader.shape(_with_sample_text(each)) for each in frames if each.get(_CLASS) in PLACEHOLDERS]
 
     def background(self) -> Fill | None:
         own, shared = self._presentation.content.fill(self._style), self._presentation.shared
@@ -145,16 +160,25 @@ class OdpSlide:
         )
         styles = source.styles.chain("drawing-page", self._page.get(f"{DRAW}style-name"))
         sounds = (sound.get(f"{XLINK}href") for each in styles for sound in each.iter(f"{PRESENTATION}sound"))
-        classes = (
-            node.get(f"{PRESENTATION}preset-class") for node in self._page.iter("{*}par", "{*}iterate")
-        )
         return Playback(
             hidden=style.get("visibility") == "hidden",
             transition=_transition(style),
             advance_after=seconds if style.get("transition-type") == "automatic" else None,
             sound=source.files.attachment(next(sounds, None)),
-            animations=[ODP_ANIMATIONS[name] for name in classes if name in ODP_ANIMATIONS],
+            animations=[kind for _, kind in self._animations()],
         )
+
+
+def _with_sample_text(frame: Element) -> Element:
+    frame = deepcopy(frame)
+    frame.set(f"{PRESENTATION}placeholder", "false")
+    for box in frame.iterchildren(f"{DRAW}text-box"):
+        if not len(box):
+            box.append(box.makeelement(f"{TEXT}p"))
+            box[0].text = "Text"
+    for field in list(frame.iter(f"{PRESENTATION}footer", f"{PRESENTATION}date-time")):
+        field.tag, field.text = f"{TEXT}span", "Text"
+    return frame
 
 
 def _transition(style: Properties) -> Transition | None:

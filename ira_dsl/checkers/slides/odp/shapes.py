@@ -1,20 +1,31 @@
 """The shapes of an OpenDocument slide or master page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from ira_dsl.checkers.office.odf_styles import DRAW, SVG, TABLE, XLINK, Properties, StyleName, attributes
+from ira_dsl.checkers.office.odf_styles import (
+    DRAW,
+    SVG,
+    TABLE,
+    TEXT,
+    XLINK,
+    Properties,
+    StyleName,
+    attributes,
+)
 from ira_dsl.checkers.office.package import Element
+from ira_dsl.checkers.slides.effects import Animation, by_target
 from ira_dsl.checkers.slides.files import GROUP_DEPTH
 from ira_dsl.checkers.slides.geometry import Box
 from ira_dsl.checkers.slides.odp.charts import read_chart
 from ira_dsl.checkers.slides.odp.frames import frame
-from ira_dsl.checkers.slides.odp.paint import picture_fill, read_outline
+from ira_dsl.checkers.slides.odp.paint import picture_fill, read_outline, read_shadow
 from ira_dsl.checkers.slides.odp.source import PRESENTATION, Source
 from ira_dsl.checkers.slides.odp.tables import read_table
 from ira_dsl.checkers.slides.shapes import (
     Kind,
     Shape,
     VerticalAlignment,
+    animate,
     drawn_kind,
     group,
     media_kind,
@@ -30,6 +41,7 @@ PLACEHOLDERS: dict[str, Kind] = {
     "page-number": "number",
 }
 
+_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _ANCHORS: dict[str, VerticalAlignment] = {"middle": "center", "bottom": "bottom"}
 _TAG_FORMS = {"frame": "rect", "rect": "rect", "caption": "rect", "ellipse": "ellipse", "circle": "ellipse"}
 _TAG_FORMS |= dict.fromkeys(("path", "polygon", "polyline", "regular-polygon", "custom-shape"), "freeform")
@@ -59,8 +71,11 @@ def shape_elements(holder: Element) -> Iterator[Element]:
 
 
 class ShapeReader:
-    def __init__(self, source: Source, number: int = 0) -> None:
-        self._source, self._number = source, number
+    def __init__(
+        self, source: Source, number: int = 0, animations: Sequence[tuple[str, Animation]] = ()
+    ) -> None:
+        """Each of the `animations` has the id of its shape or paragraph."""
+        self._source, self._number, self._animations = source, number, by_target(animations)
 
     def shape(self, element: Element, depth: int = 0) -> Shape:
         self._source.budget.spend(1)
@@ -70,17 +85,26 @@ class ShapeReader:
         else:
             shape = self._single(element)
         shape.alt_text = element.findtext(f"{SVG}desc") or ""
+        if self._animations:
+            targets = [element, *(() if shape.members else element.iter(f"{TEXT}p"))]
+            names = (each.get(_ID) or attributes(each).get("id") for each in targets)
+            animate(shape, [kind for name in names if name for kind in self._animations.pop(name, ())])
         return shape
 
     def _single(self, element: Element) -> Shape:
         own = attributes(element)
         family = "presentation" if element.get(f"{PRESENTATION}style-name") else "graphic"
-        names: tuple[StyleName, ...] = ((family, own.get("style-name")),)
-        if family == "graphic" and not self._source.styles.display_name(*names[0]):
-            names = (("graphic", "standard"), *names)
+        names = self._source.shape_styles((family, own.get("style-name")))
         properties, box = self._source.styles.properties("graphic", *names), frame(own)
         if own.get("placeholder") == "true":
             return Shape(PLACEHOLDERS.get(own.get("class", ""), "body"), box)
+        shape = self._shown(element, own.get("class", ""), names, properties, box)
+        shape.shadow = read_shadow(properties)
+        return shape
+
+    def _shown(
+        self, element: Element, role: str, names: tuple[StyleName, ...], properties: Properties, box: Box
+    ) -> Shape:
         holder = element
         if element.tag == f"{DRAW}frame":
             holder = next(element.iterchildren(f"{DRAW}*", f"{TABLE}table"), element)
@@ -93,7 +117,7 @@ class ShapeReader:
         written = without_blank_end(self._source.paragraphs(holder, names, self._number))
         fill, outline = self._source.fill(properties), read_outline(properties)
         return Shape(
-            PLACEHOLDERS.get(own.get("class", "")) or drawn_kind(form, written, fill, outline),
+            PLACEHOLDERS.get(role) or drawn_kind(form, written, fill, outline),
             box,
             written,
             fill,

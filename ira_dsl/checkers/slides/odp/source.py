@@ -1,15 +1,17 @@
 """One part of an odp file, with the styles and files that its shapes refer to."""
 
-from dataclasses import replace
 from functools import cached_property
 
-from ira_dsl.checkers.office.odf_styles import OFFICE, TABLE, Properties, StyleName, Styles, attributes
-from ira_dsl.checkers.office.odf_text import PARAGRAPHS, TextReader, blocks
+from lxml import etree
+
+from ira_dsl.checkers.office.odf_styles import OFFICE, STYLE, TABLE, Properties, StyleName, Styles, attributes
+from ira_dsl.checkers.office.odf_text import PARAGRAPHS, blocks
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.office.runs import Paragraph
 from ira_dsl.checkers.slides.files import Files
 from ira_dsl.checkers.slides.odp.paint import read_fill
-from ira_dsl.checkers.slides.shapes import Fill
+from ira_dsl.checkers.slides.odp.text import SlideText
+from ira_dsl.checkers.slides.paint import Fill
 
 PRESENTATION = "{urn:oasis:names:tc:opendocument:xmlns:presentation:1.0}"
 
@@ -20,7 +22,9 @@ class Source:
     def __init__(self, files: Files, part: str) -> None:
         self.files, self.budget = files, files.budget
         self.styles = Styles(files.package, part)
-        self._text = TextReader(self.styles)
+        self._text = SlideText(self.styles)
+        self._shape_styles: dict[StyleName, tuple[StyleName, ...]] = {}
+        self._spelled: dict[str, tuple[StyleName, ...]] = {}
 
     @cached_property
     def table_templates(self) -> dict[str, dict[str, str | None]]:
@@ -37,6 +41,18 @@ class Source:
             )
         }
 
+    def shape_styles(self, name: StyleName) -> tuple[StyleName, ...]:
+        """LibreOffice often gives each shape a style of its own. The first of those alike stands for all."""
+        if name not in self._shape_styles:
+            style, spelling = self.styles.find(*name), str(name)
+            if style is not None and style.get(f"{STYLE}parent-style-name"):
+                spelling = etree.tostring(style, encoding=str).replace(f' style:name="{name[1]}"', "", 1)
+            if spelling not in self._spelled:
+                unstyled = name[0] == "graphic" and not self.styles.display_name(*name)
+                self._spelled[spelling] = (("graphic", "standard"), name) if unstyled else (name,)
+            self._shape_styles[name] = self._spelled[spelling]
+        return self._shape_styles[name]
+
     def fill(self, properties: Properties) -> Fill:
         return read_fill(properties, self.styles, self.files)
 
@@ -46,26 +62,17 @@ class Source:
         for block, item in blocks(holder):
             if block.tag in PARAGRAPHS:
                 self.budget.spend(1 + len(block))
-                paragraph = self._text.paragraph(
-                    block, self._at_level(names, item.level if item else 0), item
+                paragraph = self._text.on_slide(
+                    block, self._at_level(names, item.level) if item and item.level else names, item, number
                 )
                 self.files.characters.spend(sum(len(text) for text, _ in paragraph.spans))
-                paragraphs.append(_as_on_a_slide(paragraph, number))
+                paragraphs.append(paragraph)
         return paragraphs
 
     def _at_level(self, names: tuple[StyleName, ...], level: int) -> tuple[StyleName, ...]:
         """An outline names the style of its first level. Deeper ones have styles that are numbered on."""
-        first = self.styles.chain(*names[0])[-1:] if level and names[0][0] == "presentation" else []
+        first = self.styles.chain(*names[0])[-1:] if names[0][0] == "presentation" else []
         name = attributes(first[0]).get("name", "") if first else ""
         if not name.endswith("outline1"):
             return names
         return (*names, ("presentation", f"{name[:-1]}{min(level + 1, _OUTLINE_LEVELS)}"))
-
-
-def _as_on_a_slide(paragraph: Paragraph, number: int) -> Paragraph:
-    """Fill in the slide's number, and drop what only text documents have."""
-    format = paragraph.format
-    if format.tabs or format.style or format.fill or format.borders:
-        format = replace(format, tabs=(), style="", fill=None, borders=())
-    spans = [(str(number) if each.field == "page" else text, each) for text, each in paragraph.spans]
-    return Paragraph(spans, format)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from ira_dsl.checkers.office.odf_styles import TABLE, StyleName, attributes, count, length
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.office.tables import Table, TableCell
+from ira_dsl.checkers.slides.grid import Borders, Grid
+from ira_dsl.checkers.slides.odp.paint import read_borders
 from ira_dsl.checkers.slides.odp.source import Source
-from ira_dsl.checkers.slides.shapes import Grid
 
 _CELLS = (f"{TABLE}table-cell", f"{TABLE}covered-table-cell")
 
@@ -38,6 +39,7 @@ def read_table(source: Source, table: Element, number: int) -> Grid:
     columns = list(_repeated(source, table, (f"{TABLE}table-column",), "columns"))
     rows = list(_repeated(source, table, (f"{TABLE}table-row",), "rows"))
     cells: list[list[TableCell]] = [[] for _ in rows]
+    borders: list[list[Borders]] = [[] for _ in rows]
     for index, row in enumerate(rows):
         for column, cell in enumerate(_repeated(source, row, _CELLS, "columns")):
             regions = _template_region(options, index, len(rows), column, len(columns))
@@ -47,8 +49,12 @@ def read_table(source: Source, table: Element, number: int) -> Grid:
             own = cell.get(f"{TABLE}style-name") or next(filter(None, defaults), None)
             names = (("graphic", "standard"), ("table-cell", inherited), ("table-cell", own))
             cells[index].append(_cell(source, cell, names, number))
+            lines = source.styles.properties("paragraph", *names[1:])
+            borders[index].append(read_borders(lines) if cell.tag == _CELLS[0] else ())
     widths = [_measure(source, column, "table-column", "column-width") for column in columns]
-    return Grid(Table(cells), widths, [_measure(source, row, "table-row", "row-height") for row in rows])
+    return Grid(
+        Table(cells), widths, [_measure(source, row, "table-row", "row-height") for row in rows], borders
+    ).ruled()
 
 
 def _measure(source: Source, element: Element, family: str, name: str) -> float:
@@ -60,6 +66,6 @@ def _measure(source: Source, element: Element, family: str, name: str) -> float:
 def _cell(source: Source, cell: Element, names: tuple[StyleName, ...], number: int) -> TableCell:
     if cell.tag != _CELLS[0]:
         return TableCell()
-    fill = source.fill(source.styles.properties("graphic", *names[1:]))
+    fill = source.fill(source.styles.properties("graphic", *names))
     rows, columns = (count(cell.get(f"{TABLE}number-{what}-spanned")) for what in ("rows", "columns"))
     return TableCell(source.paragraphs(cell, names, number), fill.color, rows, columns)

@@ -4,15 +4,16 @@ from functools import cached_property
 
 from ira_dsl.checkers.office.package import Element, Package
 from ira_dsl.checkers.office.runs import text_of
-from ira_dsl.checkers.slides.effects import PPTX_ANIMATIONS, PPTX_TRANSITIONS
+from ira_dsl.checkers.slides.effects import PPTX_ANIMATIONS, PPTX_TRANSITIONS, Animation
 from ira_dsl.checkers.slides.files import SLIDES, Files
 from ira_dsl.checkers.slides.model import Playback, StoredDeck, named
+from ira_dsl.checkers.slides.paint import Fill
 from ira_dsl.checkers.slides.pptx.elements import child, children, local, points, reference, value, whole
-from ira_dsl.checkers.slides.pptx.layouts import Layout, Master, color_override
+from ira_dsl.checkers.slides.pptx.layouts import Layout, Master, color_override, own_background
 from ira_dsl.checkers.slides.pptx.parts import Part
 from ira_dsl.checkers.slides.pptx.shapes import ShapeReader
 from ira_dsl.checkers.slides.pptx.tables import table_styles
-from ira_dsl.checkers.slides.shapes import Fill, Shape
+from ira_dsl.checkers.slides.shapes import Shape
 from ira_dsl.outcomes import Absent
 
 _OFF = ("0", "false")
@@ -88,7 +89,16 @@ class PptxSlide:
         return value(child(self._part.root, "cSld"), "name")
 
     def shapes(self) -> list[Shape]:
-        return ShapeReader(self._part, self._layout, self._presentation.table_styles, self._number).shapes()
+        reader = ShapeReader(self._part, self._layout, self._presentation.table_styles, self._number)
+        return reader.shapes(self._animations())
+
+    def _animations(self) -> list[tuple[str, Animation]]:
+        timing = self._part.sections.get("timing")
+        return [
+            (value(next(node.iter("{*}spTgt"), None), "spid"), kind)
+            for node in (() if timing is None else timing.iter("{*}cTn"))
+            if (kind := PPTX_ANIMATIONS.get(node.get("presetClass", "")))
+        ]
 
     def master_shapes(self) -> list[Shape]:
         return (
@@ -97,13 +107,16 @@ class PptxSlide:
             else self._presentation.decorations(self._layout)
         )
 
+    def master_placeholders(self) -> list[Shape]:
+        master, styles = self._layout.master, self._presentation.table_styles
+        return (
+            ShapeReader(master.part, Layout(None, master), styles, self._number).shapes()
+            if master.part
+            else []
+        )
+
     def background(self) -> Fill | None:
-        master = self._layout.master
-        for part in (self._part, self._layout.part, master.part):
-            if part and (found := children(child(part.root, "cSld", "bg"))):
-                stated = master.palette.fill(children(found.get("bgPr")), part)
-                return stated or master.palette.styled_fill(found.get("bgRef"))
-        return None
+        return own_background(self._part, self._layout.master.palette) or self._layout.background
 
     def notes(self) -> str:
         """Impress shows text boxes on the notes page too, but a presenter sees only its body."""
@@ -125,17 +138,17 @@ class PptxSlide:
         transition = self._transition()
         effect = next((name for name in children(transition) if name not in ("sndAc", "extLst")), None)
         wait = value(transition, "advTm")
-        timing = child(root, "timing")
-        classes = () if timing is None else (node.get("presetClass") for node in timing.iter("{*}cTn"))
         return Playback(
             hidden=root.get("show") in _OFF,
             transition=PPTX_TRANSITIONS.get(effect, "other") if effect else None,
             advance_after=whole(wait) / 1000 if wait else None,
             sound=self._part.attachment(reference(child(transition, "sndAc", "stSnd", "snd"), "embed")),
-            animations=[PPTX_ANIMATIONS[name] for name in classes if name in PPTX_ANIMATIONS],
+            animations=[kind for _, kind in self._animations()],
         )
 
     def _transition(self) -> Element | None:
         """A newer effect comes first, before its stand-in for older applications."""
+        if self._part.sections.keys().isdisjoint(("transition", "AlternateContent")):
+            return None
         holders = self._part.root.iterchildren("{*}transition", "{*}AlternateContent")
         return next((found for holder in holders for found in holder.iter("{*}transition")), None)

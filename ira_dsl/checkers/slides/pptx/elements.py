@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeAlias
 
+from lxml import etree
+
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.values import Length
 
@@ -23,15 +25,20 @@ local: Callable[[object], str] = lru_cache(maxsize=1024)(_local)
 
 def children(element: Element | None) -> Children:
     """Index the children by name. For two look-ups or more this is faster than `find`."""
-    return {} if element is None else {local(child.tag): child for child in element}
+    return {} if element is None else {local(child.tag): child for child in element[:]}
 
 
 def child(element: Element | None, *path: str) -> Element | None:
     for name in path:
         if element is None:
             break
-        element = next(element.iterchildren("{*}" + name), None)
+        element = next(element.iterchildren("{*}" + name), None) if len(element) else None
     return element
+
+
+def spelling(element: Element | None) -> bytes:
+    """Equal for equal elements, and much cheaper to get than their meaning."""
+    return b"" if element is None else etree.tostring(element, with_tail=False)
 
 
 def value(element: Element | None, attribute: str, default: str = "") -> str:

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from ira_dsl.checkers.colors import Rgb
 from ira_dsl.checkers.office.fonts import FontName
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.office.runs import BLACK
 from ira_dsl.checkers.office.theme import fraction
 from ira_dsl.checkers.slides.geometry import Box
+from ira_dsl.checkers.slides.paint import NO_FILL, NO_OUTLINE, Fill, Outline
 from ira_dsl.checkers.slides.pptx.elements import (
     EMU_PER_POINT,
     Children,
@@ -21,7 +23,7 @@ from ira_dsl.checkers.slides.pptx.elements import (
 from ira_dsl.checkers.slides.pptx.paint import Palette
 from ira_dsl.checkers.slides.pptx.parts import Part
 from ira_dsl.checkers.slides.pptx.text import TextStyle, font_settings
-from ira_dsl.checkers.slides.shapes import NO_FILL, NO_OUTLINE, Fill, Kind, Outline, VerticalAlignment
+from ira_dsl.checkers.slides.shapes import Kind, VerticalAlignment
 
 _KINDS: dict[str, Kind] = {
     "title": "title",
@@ -65,6 +67,7 @@ class Look(NamedTuple):
     grows: bool = False
     wraps: bool = True
     shrunk: bool = False
+    shadow: Rgb | None = None
 
 
 def frame(transform: Element | None, offset: str = "off", extent: str = "ext") -> Box | None:
@@ -86,12 +89,15 @@ def frame(transform: Element | None, offset: str = "off", extent: str = "ext") -
 def restyled(base: Look, shape: Children, palette: Palette, part: Part) -> Look:
     """Lay what a shape says of itself over what it inherits."""
     own, body = children(shape.get("spPr")), shape.get("txBody")
-    text, fill, outline = base.text, base.fill, base.outline
+    text, fill, outline, shadow = base.text, base.fill, base.outline, base.shadow
     if "style" in shape:
         style = children(shape["style"])
         text = text.derive(None, font_settings(style.get("fontRef"), palette))
         fill = palette.styled_fill(style.get("fillRef")) or fill
         outline = palette.styled_outline(style.get("lnRef"), part, outline)
+        shadow = palette.styled_shadow(style.get("effectRef"))
+    if "effectLst" in own and children(own["effectLst"]).keys() & {"outerShdw", "innerShdw"}:
+        shadow = palette.shadow(own["effectLst"])  # In Impress, an empty list takes none away.
     around = children(body)
     area = around.get("bodyPr")
     within = children(area)
@@ -105,7 +111,8 @@ def restyled(base: Look, shape: Children, palette: Palette, part: Part) -> Look:
         _ANCHORS.get(value(area, "anchor"), base.anchor),
         "spAutoFit" in fitting if fitting else base.grows,
         value(area, "wrap", "square" if base.wraps else "none") != "none",
-        0 < fraction(value(within.get("normAutofit"), "fontScale")) < 1,
+        "normAutofit" in within and 0 < fraction(within["normAutofit"].get("fontScale")) < 1,
+        shadow,
     )
 
 
@@ -115,8 +122,17 @@ def _placeholders(part: Part | None) -> list[tuple[Placeholder, Element]]:
     return [(found, each) for each in shapes if (found := Placeholder.of(next(each.iter("{*}ph"), None)))]
 
 
+def own_background(part: Part, palette: Palette) -> Fill | None:
+    found = children(child(part.sections.get("cSld"), "bg"))
+    if not found:
+        return None
+    return (
+        palette.fill(children(found.get("bgPr")), part) or palette.styled_fill(found.get("bgRef")) or NO_FILL
+    )
+
+
 def color_override(part: Part | None) -> dict[str, str]:
-    override = child(part.root, "clrMapOvr", "overrideClrMapping") if part else None
+    override = child(part.sections.get("clrMapOvr"), "overrideClrMapping") if part else None
     return {} if override is None else dict(override.items())
 
 
@@ -161,6 +177,12 @@ class Layout:
             for placeholder, element in reversed(_placeholders(part))
             for key in self._keys(placeholder)
         }
+
+    @cached_property
+    def background(self) -> Fill | None:
+        parts = (self.part, self.master.part)
+        stated = (own_background(part, self.master.palette) for part in parts if part)
+        return next(filter(None, stated), None)
 
     @staticmethod
     def _keys(placeholder: Placeholder) -> list[object]:

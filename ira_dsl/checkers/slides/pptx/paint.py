@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from ira_dsl.checkers.colors import Rgb
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.office.theme import Theme, fraction
+from ira_dsl.checkers.slides.paint import NO_FILL, NO_OUTLINE, Fill, Outline, Tone
 from ira_dsl.checkers.slides.pptx.elements import (
     Children,
     child,
@@ -16,9 +17,9 @@ from ira_dsl.checkers.slides.pptx.elements import (
     whole,
 )
 from ira_dsl.checkers.slides.pptx.parts import Part
-from ira_dsl.checkers.slides.shapes import NO_FILL, NO_OUTLINE, Fill, Outline
 
 _FILLS = ("noFill", "solidFill", "gradFill", "blipFill", "pattFill")
+_RECOLORINGS = frozenset({"grayscl", "biLevel", "lum", "duotone", "clrChange"})
 _FIRST_BACKGROUND_STYLE = 1001
 
 
@@ -31,15 +32,29 @@ def _crop(holder: Element) -> tuple[float, ...]:
     return tuple(each / (1 + each + overhangs[index - 2]) for index, each in enumerate(overhangs))
 
 
+def _tone(effects: Children) -> Tone:
+    levels = (fraction(value(effects.get("lum"), name)) for name in ("bright", "contrast"))
+    return Tone(
+        "grayscale" if "grayscl" in effects else "black and white" if "biLevel" in effects else None, *levels
+    )
+
+
 def picture_fill(holder: Element, part: Part) -> Fill:
     """Read a `blipFill`. One that names no picture shows nothing."""
     blip = child(holder, "blip")
     picture = part.attachment(reference(blip, "embed") or reference(blip, "link"))
     if picture is None:
         return NO_FILL
-    alpha = child(blip, "alphaModFix")
-    opacity = 1 if alpha is None else fraction(alpha.get("amt", "100000"))
-    return Fill("picture", opacity=opacity, picture=picture, crop=_crop(holder))
+    effects = children(blip)
+    opacity = fraction(value(effects.get("alphaModFix"), "amt", "100000"))
+    return Fill(
+        "picture",
+        opacity=opacity,
+        picture=picture,
+        crop=_crop(holder),
+        tone=_tone(effects),
+        recolored=not _RECOLORINGS.isdisjoint(effects),
+    )
 
 
 class Palette:
@@ -47,6 +62,7 @@ class Palette:
         self._theme_part = theme_part
         self.theme = Theme(theme_part.root if theme_part else None)
         self.mapping = mapping
+        self.link_color = self.named_color("hlink")
         self._styles = children(child(self.theme.root, "themeElements", "fmtScheme"))
 
     def color(self, holder: Element | None, placeholder: Rgb | None = None) -> Rgb | None:
@@ -87,9 +103,24 @@ class Palette:
     ) -> Outline:
         if line is None:
             return base
-        fill = self.fill(children(line), part, placeholder)
+        found = children(line)
+        fill = self.fill(found, part, placeholder)
         color = base.color if fill is None else next(iter(fill.colors), None)
-        return Outline(color, points(line.get("w")) if line.get("w") else base.width)
+        dashes = value(found.get("prstDash"), "val", "dash" if base.dashed else "solid")
+        return Outline(
+            color,
+            points(line.get("w")) if line.get("w") else base.width,
+            child(found.get("custDash"), "ds") is not None or dashes != "solid",
+            sum(value(found.get(end), "type", "none") != "none" for end in ("headEnd", "tailEnd")),
+        )
+
+    def shadow(self, effects: Element | None, placeholder: Rgb | None = None) -> Rgb | None:
+        return None if effects is None else self.color(child(effects, "outerShdw"), placeholder)
+
+    def styled_shadow(self, style: Element | None) -> Rgb | None:
+        """Follow an `effectRef` into the theme."""
+        effects = self._theme_style("effectStyleLst", whole(value(style, "idx")) - 1)
+        return None if effects is None else self.shadow(child(effects, "effectLst"), self.color(style))
 
     def _theme_style(self, listing: str, index: int) -> Element | None:
         styles = self._styles.get(listing)

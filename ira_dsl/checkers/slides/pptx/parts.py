@@ -5,6 +5,7 @@ from functools import cached_property
 from ira_dsl.checkers.office.attachments import Attachment
 from ira_dsl.checkers.office.package import Element, Relationship
 from ira_dsl.checkers.slides.files import Files
+from ira_dsl.checkers.slides.pptx.elements import Children, children
 
 
 class Part:
@@ -19,11 +20,12 @@ class Part:
         return self.files.xml(self.name)
 
     @cached_property
+    def sections(self) -> Children:
+        return children(self.root)
+
+    @cached_property
     def _relationships(self) -> dict[str, Relationship]:
-        folder, slash, name = self.name.rpartition("/")
-        if (listing := f"{folder}{slash}_rels/{name}.rels") in self.files.package:
-            self.files.xml(listing)
-        return self.files.package.relationships(self.name)
+        return self.files.relationships(self.name)
 
     @cached_property
     def _first_of_kind(self) -> dict[str, str]:

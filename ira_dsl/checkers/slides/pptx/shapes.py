@@ -1,25 +1,19 @@
 """The shapes of a slide, a layout or a master."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from ira_dsl.checkers.office.package import Element
+from ira_dsl.checkers.slides.effects import Animation, by_target
 from ira_dsl.checkers.slides.files import GROUP_DEPTH
 from ira_dsl.checkers.slides.geometry import Box
+from ira_dsl.checkers.slides.paint import NO_FILL, Fill
 from ira_dsl.checkers.slides.pptx.charts import read_chart
 from ira_dsl.checkers.slides.pptx.elements import Children, child, children, is_on, local, reference, value
 from ira_dsl.checkers.slides.pptx.layouts import Layout, Look, Placeholder, frame, restyled
 from ira_dsl.checkers.slides.pptx.paint import picture_fill
 from ira_dsl.checkers.slides.pptx.parts import Part
 from ira_dsl.checkers.slides.pptx.tables import TableReader, find_style
-from ira_dsl.checkers.slides.shapes import (
-    NO_FILL,
-    Fill,
-    Shape,
-    drawn_kind,
-    group,
-    media_kind,
-    without_blank_end,
-)
+from ira_dsl.checkers.slides.shapes import Shape, animate, drawn_kind, group, media_kind, without_blank_end
 
 _SHAPES = tuple(
     f"{{*}}{name}" for name in ("sp", "pic", "cxnSp", "grpSp", "graphicFrame", "AlternateContent")
@@ -43,9 +37,12 @@ class ShapeReader:
         self._part, self._layout, self._table_styles, self._number = part, layout, table_styles, number
         self._palette = layout.master.palette
         self._depth = 0
+        self._animations: Mapping[str, list[Animation]] = {}
 
-    def shapes(self) -> list[Shape]:
-        tree = child(self._part.root, "cSld", "spTree")
+    def shapes(self, animations: Sequence[tuple[str, Animation]] = ()) -> list[Shape]:
+        """Each of the `animations` has the id of its shape."""
+        self._animations = by_target(animations)
+        tree = child(self._part.sections.get("cSld"), "spTree")
         return [] if tree is None else self._read(tree, lambda box: box, NO_FILL)
 
     def _read(self, tree: Element, place: Callable[[Box], Box], group_fill: Fill) -> list[Shape]:
@@ -56,8 +53,8 @@ class ShapeReader:
         for element in _elements(tree):
             self._part.files.budget.spend(1)
             found, about = children(element), children(element[0] if len(element) else None)
-            placeholder = Placeholder.of(child(about.get("nvPr"), "ph"))
-            if is_on(value(about.get("cNvPr"), "hidden")) or (placeholder and not self._number):
+            placeholder, identity = Placeholder.of(child(about.get("nvPr"), "ph")), about.get("cNvPr")
+            if is_on(value(identity, "hidden")) or (placeholder and not self._number):
                 continue
             if "grpSpPr" in found:
                 shape = self._group(element, children(found["grpSpPr"]), place, group_fill)
@@ -69,7 +66,10 @@ class ShapeReader:
                 if look.box and self._depth > 1:
                     look = look._replace(box=place(look.box))
                 shape = self._single(found, about, placeholder, look)
-            shape.alt_text = value(about.get("cNvPr"), "descr")
+                shape.shadow, shape.link_color = look.shadow, self._palette.link_color
+            shape.alt_text = value(identity, "descr")
+            if self._animations:
+                animate(shape, self._animations.get(value(identity, "id"), ()))
             shapes.append(shape)
         self._depth -= 1
         return shapes

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, TypeAlias
 
-from lxml import etree
-
 from ira_dsl.checkers.office.fonts import FontName
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.office.runs import (
@@ -19,7 +17,16 @@ from ira_dsl.checkers.office.runs import (
     plain_bullet,
 )
 from ira_dsl.checkers.office.theme import fraction
-from ira_dsl.checkers.slides.pptx.elements import child, children, is_on, local, points, reference, whole
+from ira_dsl.checkers.slides.pptx.elements import (
+    child,
+    children,
+    is_on,
+    local,
+    points,
+    reference,
+    spelling,
+    whole,
+)
 from ira_dsl.checkers.slides.pptx.paint import Palette
 from ira_dsl.checkers.slides.pptx.parts import Part
 from ira_dsl.checkers.values import Length
@@ -61,6 +68,8 @@ def _run_settings(element: Element | None, palette: Palette) -> Settings:
             settings["underline" if name == "u" else "strike"] = text not in ("none", "noStrike")
         elif name == "baseline":
             settings |= {"subscript": fraction(text) < 0, "superscript": fraction(text) > 0}
+        elif name == "spc":
+            settings["letter_spacing"] = round(whole(text) / 100, 1)
         elif name == "cap":
             settings["caps"] = _CAPS.get(text)
     found = children(element)
@@ -120,11 +129,6 @@ def _paragraph_format(settings: Settings, font_size: float) -> ParagraphFormat:
     return ParagraphFormat(**settings)
 
 
-def _spelling(element: Element | None) -> bytes:
-    """Equal for equal elements, and much cheaper to get than their meaning."""
-    return b"" if element is None else etree.tostring(element, with_tail=False)
-
-
 class TextStyle:
     """The formatting that a shape's text inherits. Each distinct format is resolved once."""
 
@@ -147,7 +151,7 @@ class TextStyle:
         """Lay `settings` over this style, and a list of levels over both."""
         if not settings and (levels is None or not len(levels)):
             return self
-        key = (_spelling(levels), *(settings or {}).items())
+        key = (spelling(levels), *(settings or {}).items())
         if key not in self._derived:
             self._derived[key] = TextStyle(self._palette, self, levels, settings)
         return self._derived[key]
@@ -171,7 +175,7 @@ class TextStyle:
     def _paragraph(self, element: Element, part: Part, number: int) -> Paragraph:
         """Most paragraphs differ from an earlier one in nothing but their words."""
         part.files.budget.spend(1 + len(element) // 2)
-        pattern = _WORDS.sub(b"t>-", _spelling(element))
+        pattern = _WORDS.sub(b"t>-", spelling(element))
         texts = [each.text or "" for each in element.iter("{*}t")]
         part.files.characters.spend(sum(map(len, texts)))
         if known := self._patterns.get(pattern):
@@ -185,11 +189,11 @@ class TextStyle:
     def _resolved(self, element: Element, part: Part, number: int) -> Paragraph:
         properties = element[0] if len(element) and local(element[0].tag) == "pPr" else None
         level = 0 if properties is None else min(max(whole(properties.get("lvl")), 0), _DEEPEST_LEVEL)
-        spelling, style = _spelling(properties), self
-        if b"defRPr" in spelling:  # PowerPoint passes over it, but Impress applies it.
+        spelled, style = spelling(properties), self
+        if b"defRPr" in spelled:  # PowerPoint passes over it, but Impress applies it.
             style = self.derive(None, _run_settings(child(properties, "defRPr"), self._palette))
         spans = list(style._spans(element, level, part, number))
-        key = (spelling, max([format.size for _, format in spans], default=0))
+        key = (spelled, max([format.size for _, format in spans], default=0))
         if key not in self._paragraph_formats:
             settings = self._level(level)[0] | _paragraph_settings(properties)
             self._paragraph_formats[key] = _paragraph_format(settings | {"level": level}, key[1])
@@ -209,7 +213,7 @@ class TextStyle:
                 yield text, format
 
     def _text_format(self, properties: Element | None, level: int, part: Part) -> TextFormat:
-        key = (level, _spelling(properties))
+        key = (level, spelling(properties))
         if key not in self._text_formats:
             settings = self._level(level)[1] | _run_settings(properties, self._palette)
             self._text_formats[key] = TextFormat(**settings)
@@ -219,6 +223,7 @@ class TextStyle:
 
     def _linked(self, format: TextFormat, link: Element, part: Part, own_color: bool) -> TextFormat:
         """A link is underlined, in the theme's colour unless it was given one."""
-        color = format.color if own_color else self._palette.named_color("hlink") or format.color
+        like_text = any(mark.get("val") == "tx" for mark in link.iter("{*}hlinkClr"))
+        color = format.color if own_color or like_text else self._palette.link_color or format.color
         target = part.target(reference(link, "id")) or link.get("action")
         return replace(format, link=Link(target), color=color, underline=True) if target else format
