@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ira_dsl.api.rules import Rules, Unsaved
+from ira_dsl.api.rules import RulesLike, Unsaved, loaded
 from ira_dsl.api.targets import TargetLike, given_or_recorded, opened, opened_if_given
 from ira_dsl.compiler.modules import Module
 from ira_dsl.engine.conditions import contained, value_in, why_false
@@ -22,13 +22,16 @@ class Evaluation(NamedTuple):
     reason: str
     """Of False: what was found and what was expected."""
 
+    def __bool__(self) -> bool:
+        return bool(self.value)
+
 
 def evaluate(
     expression: str,
     target: TargetLike = "local",
     before: TargetLike | None = None,
     *,
-    rules: Rules | Module | None = None,
+    rules: RulesLike | Module | None = None,
     answer: str | None = None,
     unsaved: Unsaved = "disk",
 ) -> Evaluation:
@@ -36,7 +39,8 @@ def evaluate(
 
     Raises `RuleFileError` if it does not compile, and `Absent` or `Unknown` if it has no value.
     """
-    term = compile_expression(expression, rules.program.module if isinstance(rules, Rules) else rules)
+    module = rules if rules is None or isinstance(rules, Module) else loaded(rules).program.module
+    term = compile_expression(expression, module)
     with opened(target) as final, opened_if_given(before) as initial:
         initial, answer = given_or_recorded(final, initial, answer)
         inspection = Inspection(final, initial, answer=answer, from_memory=unsaved == "memory")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ira_dsl.api.rules import Rules, named_model
+from ira_dsl.api.rules import RulesLike, loaded, named_model
 from ira_dsl.api.targets import TargetLike, given_or_recorded, opened_if_given
 from ira_dsl.checkers.state import State
 from ira_dsl.compiler.program import Condition
@@ -45,14 +45,14 @@ def _reads(term: Term, state: State) -> list[str]:
 
 
 def explain(
-    rules: Rules,
+    rules: RulesLike,
     target: TargetLike | None = None,
     before: TargetLike | None = None,
     *,
     model: str | None = None,
 ) -> list[Plan]:
     """No model is called. With a `target`, paths that depend on evidence are followed there."""
-    program = rules.program
+    program = loaded(rules).program
     total = sum(each.weight for each in program.conditions if each.kind == "check")
     with opened_if_given(target) as final, opened_if_given(before) as initial:
         state = planning_state()

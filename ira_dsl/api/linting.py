@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ira_dsl.api.rules import Rules, has_conditions
+from ira_dsl.api.rules import RulesLike, has_conditions, loaded
 from ira_dsl.api.targets import PathName, TargetLike, all_opened, opened_if_given
 from ira_dsl.compiler.diagnostics import Diagnostic
 from ira_dsl.compiler.modules import Libraries, Module, read_source
@@ -12,7 +12,7 @@ from ira_dsl.engine.linting import findings
 
 
 def lint(
-    rules: Rules,
+    rules: RulesLike,
     before: TargetLike | None = None,
     *,
     right: Sequence[TargetLike] = (),
@@ -24,7 +24,7 @@ def lint(
     `never_before` says that they will be checked with no initial state.
     """
     with opened_if_given(before) as initial, all_opened(right) as good, all_opened(wrong) as bad:
-        return findings(rules.program, initial, good, bad, never_before=never_before)
+        return findings(loaded(rules).program, initial, good, bad, never_before=never_before)
 
 
 def is_library(path: Path) -> bool:

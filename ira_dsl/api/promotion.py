@@ -5,7 +5,7 @@ import textwrap
 from pathlib import Path
 from typing import NamedTuple
 
-from ira_dsl.api.rules import Rules, load
+from ira_dsl.api.rules import RulesLike, loaded
 from ira_dsl.api.targets import PathName
 from ira_dsl.checkers.display import literal
 from ira_dsl.compiler.modules import Libraries, make_source
@@ -33,7 +33,7 @@ class Promotion(NamedTuple):
         return "\n".join(difflib.unified_diff(old, new, str(self.file), str(self.file), lineterm=""))
 
 
-def promote(trace: PathName, rules: Rules | None = None) -> Promotion:
+def promote(trace: PathName, rules: RulesLike | None = None) -> Promotion:
     """Test the rules that the agent offered on the trace's evidence. No file is changed.
 
     `rules` is the rule file as it is now; by default it is read from where the trace says it was.
@@ -42,7 +42,7 @@ def promote(trace: PathName, rules: Rules | None = None) -> Promotion:
     stored = recorded.run.rules
     if rules is None and not Path(stored.file).is_file():
         raise UsageError(f"the trace's rule file {stored.file} is not here; name it with --rules")
-    original = (rules or load(stored.file)).program.source
+    original = loaded(rules or stored.file).program.source
     program = Program(original, Libraries(recorded=stored.libraries), stored.variables)
     promoted, refusals = [], []
     for settled in (each for each in recorded.run.result.checks if each.route == "agent"):

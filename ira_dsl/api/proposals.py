@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ira_dsl.api.outputs import spare_inputs
 from ira_dsl.api.rules import Rules, loads, named_model
 from ira_dsl.api.targets import PathName, TargetLike, all_opened, opened, opened_if_given
 from ira_dsl.checkers.display import literal
@@ -119,6 +120,9 @@ def judge(
 
     The rules never depend on the final state, unless `final_screenshot` is given.
     """
+    if not isinstance(trace := options.get("trace", True), bool):
+        files = [each for each in (*screenshots, final_screenshot) if not isinstance(each, bytes)]
+        spare_inputs(trace, [target, before, *files])
     client, pictures = _client(instruction, model), list(map(read_picture, screenshots))
     last = None if final_screenshot is None else read_picture(final_screenshot)
     with opened(target) as final, opened_if_given(before) as initial:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from ira_dsl.api.rules import Rules, Unsaved
+from ira_dsl.api.outputs import spare_inputs
+from ira_dsl.api.rules import Rules, RulesLike, Unsaved, loaded
 from ira_dsl.api.targets import PathName, TargetLike, opened
+from ira_dsl.checkers.display import show
 from ira_dsl.compiler.modules import Libraries
 from ira_dsl.compiler.program import Program
 from ira_dsl.engine import keeping
@@ -19,50 +21,55 @@ from ira_dsl.outcomes import UsageError
 from ira_dsl.targets.recording import Recording
 
 
-def _take(target: TargetLike, rules: Rules | None, keep: Sequence[str], unsaved: Unsaved) -> Inspection:
+def _take(
+    target: TargetLike, rules: RulesLike | None, keep: Sequence[str], unsaved: Unsaved
+) -> tuple[Inspection, list[str]]:
+    """Return what was seen, and notes on what may have been meant otherwise."""
     if rules is None and not keep:
         raise UsageError("say what to record: give a rule file, or files and folders to keep")
+    terms = [each.term for each in loaded(rules).program.conditions if each.term] if rules else []
     with opened(target) as source:
         source.home()
         inspection = Inspection(source, source, from_memory=unsaved == "memory")
         if source.live:
             # Application rules look for a running program before they choose its profile.
             inspection.state.want(Request("processes"))
-        terms = [each.term for each in rules.program.conditions if each.term] if rules else []
         gather_everything(terms, inspection)
         keeping.keep_for_before(terms, inspection)
-        keeping.keep([keep] if isinstance(keep, str) else keep, inspection)
+        unmatched = keeping.keep([keep] if isinstance(keep, str) else keep, inspection)
+        notes = [source.note_on_home(), *(f"--keep {show(each)} matches nothing" for each in unmatched)]
     inspection.raise_if_cut_off()
-    return inspection
+    return inspection, list(filter(None, notes))
 
 
 def capture(
-    target: TargetLike, rules: Rules | None = None, *, keep: Sequence[str] = (), unsaved: Unsaved = "disk"
+    target: TargetLike, rules: RulesLike | None = None, *, keep: Sequence[str] = (), unsaved: Unsaved = "disk"
 ) -> Recording:
     """Like `snapshot`, in memory. The result is a target, and so can be passed as `before`."""
-    inspection = _take(target, rules, keep, unsaved)
+    inspection, _ = _take(target, rules, keep, unsaved)
     return Recording(f"the capture of {inspection.target.name}", inspection.recorded()["final"])
 
 
 def snapshot(
     target: TargetLike,
     output: PathName,
-    rules: Rules | None = None,
+    rules: RulesLike | None = None,
     *,
     keep: Sequence[str] = (),
     unsaved: Unsaved = "disk",
 ) -> list[str]:
-    """Record all that `rules` could read, and whatever `keep` matches. Return what could not be read.
+    """Record all that `rules` could read, and whatever `keep` matches. Return notes on what is lacking.
 
     Raises `Unknown`, and writes nothing, if the target cannot be reached.
     """
-    inspection = _take(target, rules, keep, unsaved)
+    spare_inputs(output, [target, rules.program.source.name if isinstance(rules, Rules) else rules])
+    inspection, notes = _take(target, rules, keep, unsaved)
     try:
         write_snapshot(Path(output), inspection)
     except OSError as error:
         raise UsageError(f"cannot write {output}: {error.strerror or error}") from None
     seen = inspection.state.observations.values()
-    return list(dict.fromkeys(each.message for each in seen if each.problem in ("target", "judge")))
+    return notes + list(dict.fromkeys(each.message for each in seen if each.problem in ("target", "judge")))
 
 
 def stored_rules(run: StoredRun) -> Rules:
@@ -73,7 +80,7 @@ def stored_rules(run: StoredRun) -> Rules:
     )
 
 
-def replay(trace: PathName, rules: Rules | None = None) -> Result:
+def replay(trace: PathName, rules: RulesLike | None = None) -> Result:
     """Judge again from a trace alone, with its own rules or with mended ones.
 
     No model is called: a condition that the agent settled, and whose text is the same, keeps that result.
@@ -85,7 +92,7 @@ def replay(trace: PathName, rules: Rules | None = None) -> Result:
         settled = ((each, by_agent.get((each.kind, each.name), each)) for each in conditions)
         return [replace(old, weight=new.weight, line=new.line) for new, old in settled]
 
-    result = (rules or stored_rules(run)).check(
+    result = loaded(rules or stored_rules(run)).check(
         recording,
         unsaved="memory" if run.unsaved_from_memory else "disk",
         trace=False,

@@ -3,10 +3,13 @@
 import os
 import time
 from collections.abc import Mapping, Sequence
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Any, Literal
 
+from ira_dsl.api.outputs import spare_inputs
 from ira_dsl.api.targets import PathName, TargetLike, given_or_recorded, opened, opened_if_given
+from ira_dsl.checkers.display import literal
 from ira_dsl.compiler.diagnostics import Diagnostic, RuleFileError
 from ira_dsl.compiler.modules import Libraries, Module, make_source, read_source
 from ira_dsl.compiler.program import Program
@@ -84,6 +87,8 @@ class Rules:
             raise UsageError(f"unsaved must be disk or memory, not {unsaved!r}")
         if not 0 <= wait < float("inf"):
             raise UsageError(f"wait must be a number of seconds from 0, not {wait}")
+        if not isinstance(trace, bool):
+            spare_inputs(trace, [self.program.source.name, target, before])
         verifier = verifier or self._agent(named_model(model), allow_gui, ledger)
         with opened(target) as final, opened_if_given(before) as initial:
             initial, answer = given_or_recorded(final, initial, answer)
@@ -116,17 +121,38 @@ class Rules:
         return Agent(Client(model, ledger), allow_gui=allow_gui)
 
 
+RulesLike = Rules | PathName
+
+
+def _spelled(name: str, value: object) -> str:
+    if isinstance(value, str | os.PathLike):
+        return str(os.fspath(value))
+    if isinstance(value, date) and not isinstance(value, datetime):
+        value = datetime(value.year, value.month, value.day)
+    if not isinstance(value, int | float | datetime | timedelta | list | tuple | dict):
+        raise UsageError(
+            f"the variable `{name}` must be text, a number, a date, a list or a map, not {value!r:.60}"
+        )
+    return literal(value)
+
+
+def spelled_variables(variables: Mapping[str, object]) -> dict[str, str]:
+    """Write each value as `--var` would take it."""
+    return {name: _spelled(name, value) for name, value in variables.items()}
+
+
 def _compile(
-    source: Source, folders: Sequence[PathName], variables: Mapping[str, str] | None, strict: bool
+    source: Source, folders: Sequence[PathName], variables: Mapping[str, object] | None, strict: bool
 ) -> Rules:
-    return Rules(Program(source, Libraries([Path(folder) for folder in folders]), variables), strict=strict)
+    libraries = Libraries([Path(folder) for folder in folders])
+    return Rules(Program(source, libraries, spelled_variables(variables or {})), strict=strict)
 
 
 def load(
     path: PathName,
     *,
     strict: bool = False,
-    variables: Mapping[str, str] | None = None,
+    variables: Mapping[str, object] | None = None,
     libraries: Sequence[PathName] = (),
 ) -> Rules:
     """Compile a rule file. Raises `UsageError` if it is unusable or, with `strict`, has any error.
@@ -141,11 +167,15 @@ def loads(
     *,
     name: str = "<rules>",
     strict: bool = False,
-    variables: Mapping[str, str] | None = None,
+    variables: Mapping[str, object] | None = None,
     libraries: Sequence[PathName] = (),
 ) -> Rules:
     """Like `load`, from text."""
     return _compile(make_source(name, text), libraries, variables, strict)
+
+
+def loaded(rules: RulesLike) -> Rules:
+    return rules if isinstance(rules, Rules) else load(rules)
 
 
 def has_conditions(path: Path) -> bool:

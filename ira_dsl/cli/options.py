@@ -1,14 +1,14 @@
 """Options that several commands share. Each group arrives in the command as one argument."""
 
-import os
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, get_args
 
 import click
 
+from ira_dsl.api.outputs import spare_inputs
 from ira_dsl.api.rules import Unsaved
-from ira_dsl.api.targets import PathName, connect
+from ira_dsl.api.targets import connect
 from ira_dsl.engine.score import RewardKind, UnknownPolicy
 from ira_dsl.targets.address import DEFAULT_TIMEOUT
 from ira_dsl.targets.base import Target
@@ -55,12 +55,19 @@ def open_if_given(address: str | None, connection: Settings) -> Target | None:
     return None if address is None else open_for_command(address, connection)
 
 
-def refuse_overwriting(output: PathName | bool | None, *inputs: PathName | None) -> None:
-    """A slip of the hand must not cost the rules, or the only record of a machine that is gone."""
-    if isinstance(output, bool) or not output or not os.path.isfile(output):
-        return
-    if any(each and os.path.isfile(each) and os.path.samefile(output, each) for each in inputs):
-        raise click.UsageError(f"{output} is read by this command; write to another file")
+def spare_other_paths(output: str, *, is_rules: bool = False) -> None:
+    """Refuse it if the command's parameter called `output` names a file that another one does."""
+    context = click.get_current_context()
+    paths = {
+        each.name: context.params[each.name or ""]
+        for each in context.command.params
+        if isinstance(each.type, click.Path)
+    }
+    if written := paths.pop(output):
+        inputs = (
+            path for given in paths.values() for path in (given if isinstance(given, tuple) else [given])
+        )
+        spare_inputs(written, inputs, is_rules=is_rules)
 
 
 def format_option(*formats: str) -> Decorator:
@@ -174,6 +181,7 @@ def trace_options(command: Command) -> Command:
     @click.option("--no-trace", is_flag=True, help="Write no trace.")
     @wraps(command)
     def call(trace: str | None, no_trace: bool, **given: Any) -> Any:
+        spare_other_paths("trace")
         return command(trace=trace or not no_trace, **given)
 
     return call

@@ -1,6 +1,6 @@
 """One look at a target and its initial state: asks, gathers in batches, and asks again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import TypeVar
 
 from ira_dsl.checkers.state import Content, State
@@ -26,6 +26,9 @@ class Baseline(Target):
 
     def home(self) -> str:
         return self._target.home()
+
+    def note_on_home(self) -> str | None:
+        return self._target.note_on_home()
 
     def gather(self, requests: Sequence[Request]) -> list[Observation]:
         missing = [request for request in requests if request not in self._known]
@@ -63,6 +66,11 @@ class _Feed:
         if self.failure:
             state.observations.update(dict.fromkeys(requests, Observation.of_unknown(self.failure)))
         return bool(requests)
+
+    def missing(self) -> Iterator[Request]:
+        for request, seen in self.state.observations.items():
+            if seen.problem == "absent" or (request.kind == "glob" and seen.facts.get("paths") == []):
+                yield request
 
     def recorded(self) -> RecordedState:
         return RecordedState(self.target.name, self.state.home, self.state.live, self.state.observations)
@@ -113,6 +121,15 @@ class Inspection:
     def raise_if_cut_off(self) -> None:
         if self._final.failure:
             raise self._final.failure
+
+    def notes_on_homes(self, evidence: Collection[str]) -> list[str]:
+        """Name each state that has no `~`, if some of this evidence was missing in it."""
+        notes = (
+            feed.target.note_on_home()
+            for feed, prefix in ((self._final, ""), (self._initial, "before: "))
+            if feed and any(f"{prefix}{request}" in evidence for request in feed.missing())
+        )
+        return list(dict.fromkeys(filter(None, notes)))
 
     def look_again(self) -> None:
         """Forget the final state, which input is about to change. What was seen stays in the trace."""

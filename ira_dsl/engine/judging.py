@@ -48,4 +48,6 @@ def reach_verdict(
             results[at] = result
     seconds = round(time.perf_counter() - ledger.started, 4)
     cost = Cost(ledger.model_calls, ledger.tokens, ledger.cached_tokens, inspection.round_trips, seconds)
-    return Result(*scoring.score(results), results, cost, program.task)
+    failed_on = {line for result in results if result.status == "fail" for line in result.evidence}
+    notes = inspection.notes_on_homes(failed_on) if failed_on else []
+    return Result(*scoring.score(results), results, cost, program.task, notes=notes)

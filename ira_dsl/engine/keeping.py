@@ -1,7 +1,7 @@
 """Gathers whole files and folders for a snapshot, whatever rules will be asked of it."""
 
 import posixpath
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from ira_dsl.checkers.state import State
@@ -14,7 +14,7 @@ from ira_dsl.outcomes import NoValue
 _DATABASE_COMPANIONS = ("-wal", "-journal")
 
 
-def _matches(state: State, pattern: str) -> Iterable[str]:
+def _matches(state: State, pattern: str) -> list[str]:
     folder, last = posixpath.split(pattern := state.absolute(pattern))
     if last == "*":
         state.want(Request("glob", (f"{folder}/.*",)))  # With this, the folder's listing is complete.
@@ -68,15 +68,18 @@ def keep_for_before(terms: Sequence[Term], inspection: Inspection) -> None:
             return
 
 
-def keep(patterns: Sequence[str], inspection: Inspection) -> None:
-    """Fetch what the patterns match, and all that is inside the folders that were looked at."""
+def keep(patterns: Sequence[str], inspection: Inspection) -> list[str]:
+    """Fetch what the patterns match, and the folders looked at, whole. Return those with no match."""
     state = inspection.state
     while True:
+        unmatched = []
         for pattern in patterns:
             with suppress(NoValue):
-                for path in _matches(state, pattern):
+                paths = _matches(state, pattern)
+                unmatched += [] if paths else [pattern]
+                for path in paths:
                     state.want_file(path)
                     state.want(Request("tree", (path,)))
         _want_folders_whole(state)
         if not inspection.gather():
-            return
+            return unmatched

@@ -66,6 +66,10 @@ class Result:
     notes: list[str] = field(default_factory=list)
     """What the user should know, though it changes no verdict."""
 
+    def __bool__(self) -> bool:
+        """True for a success alone, so that `assert rules.check(...)` tests something."""
+        return self.verdict == "success"
+
     @property
     def exit_code(self) -> int:
         return EXIT_CODES[self.verdict]

@@ -13,7 +13,7 @@ from ira_dsl.outcomes import Unknown
 if TYPE_CHECKING:
     from ira_dsl.pytest_plugin.judge import Judge
 
-_OPTIONS = {
+OPTIONS = {
     "target": ("T", "Collect .ira files, and judge this target with them."),
     "before": ("T", "The initial state."),
     "answer": ("TEXT", "The judged agent's last message."),
@@ -26,7 +26,7 @@ _OPTIONS = {
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("ira-dsl")
-    for name, (metavar, help) in _OPTIONS.items():
+    for name, (metavar, help) in OPTIONS.items():
         group.addoption(f"--ira-{name}", metavar=metavar, help=help)
     group.addoption("--ira-var", action="append", default=[], metavar="NAME=VALUE", help="Override a let.")
 

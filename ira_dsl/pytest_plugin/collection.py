@@ -12,7 +12,7 @@ from ira_dsl.api.rules import has_conditions
 from ira_dsl.checkers.display import printable
 from ira_dsl.engine.result import CheckResult, Result
 from ira_dsl.outcomes import UsageError
-from ira_dsl.pytest_plugin.judge import Judge
+from ira_dsl.pytest_plugin.judge import Judge, in_pytest_terms
 
 
 class RuleFile(pytest.File):
@@ -23,7 +23,7 @@ class RuleFile(pytest.File):
             self.judge = Judge(self.config, self.path.parent)
             self.rules = self.judge.load(self.path)
         except UsageError as error:
-            raise self.CollectError(str(error)) from None
+            raise self.CollectError(in_pytest_terms(str(error))) from None
         program, seen = self.rules.program, Counter[str]()
         for index, condition in enumerate(program.conditions):
             seen[name := printable(condition.name)] += 1
@@ -51,7 +51,7 @@ class Condition(pytest.Item):
         try:
             check = self.parent.result.checks[self._index]
         except UsageError as error:
-            raise pytest.fail.Exception(str(error), pytrace=False) from None
+            raise pytest.fail.Exception(in_pytest_terms(str(error)), pytrace=False) from None
         if check.status == "unknown":
             self._stop(check)
 
@@ -67,5 +67,10 @@ class Condition(pytest.Item):
         source = check.diagnostic or f"{self.path.name}:{self._line}: {check.rule or 'no rule'}"
         trace = self.parent.result.trace
         heading = check.reason if check.status == "fail" else f"unknown: {check.reason}"
-        lines = [heading, "", *source.split("\n"), *([f"trace: {trace}"] if trace else [])]
+        lines = [
+            *map(in_pytest_terms, [heading, *self.parent.result.notes]),
+            "",
+            *source.split("\n"),
+            *([f"trace: {trace}"] if trace else []),
+        ]
         pytest.fail("\n".join(map(printable, lines)), pytrace=False)

@@ -1,5 +1,6 @@
 """Judging with the options of a pytest run and the project's settings."""
 
+import re
 from collections.abc import Sequence
 from contextlib import chdir
 from pathlib import Path
@@ -14,10 +15,18 @@ from ira_dsl.api.rules import Rules, load, loads, overrides_for
 from ira_dsl.api.targets import PathName, TargetLike, connect
 from ira_dsl.engine.result import Result
 from ira_dsl.outcomes import Unknown, UsageError
+from ira_dsl.pytest_plugin import OPTIONS
 from ira_dsl.targets.base import Target
 from ira_dsl.views.text import result_lines
 
 _OPEN_TARGETS = pytest.StashKey[dict[str, Target]]()
+_QUOTED_OR_OPTION = re.compile(r'"(?:[^"\\\n]|\\.)*+"|`[^`\n]*+`|(?<![\w-])--([a-z-]+)')
+
+
+def in_pytest_terms(message: str) -> str:
+    """Messages name the command's options, which are spelled otherwise here."""
+    spellings = {name: f"--ira-{name}" for name in (*OPTIONS, "var")} | {"model": "IRA_MODEL"}
+    return _QUOTED_OR_OPTION.sub(lambda each: spellings.get(each[1], each[0]), message)
 
 
 class Judge:
@@ -36,14 +45,14 @@ class Judge:
         """That of `--ira-target`, or `local`. It stays connected for the whole run."""
         return self._connected(self._config.getoption("ira_target") or "local")
 
-    def load(self, rules: Rules | PathName, **variables: str) -> Rules:
+    def load(self, rules: Rules | PathName, **variables: object) -> Rules:
         if isinstance(rules, Rules):
             return rules
         options = self._chosen("strict", "libraries")
         if isinstance(rules, str) and not rules.endswith(".ira"):
             return loads(rules, variables=variables, **options)
         path = self._folder / rules
-        return load(path, variables=overrides_for(path, self._variables) | variables, **options)
+        return load(path, variables={**overrides_for(path, self._variables), **variables}, **options)
 
     def run(
         self,
@@ -70,13 +79,13 @@ class Judge:
         statuses = {each.status for each in result.checks}
         if statuses == {"pass"}:
             return result
-        text = "\n".join(result_lines(result, lambda text, **_: text))
+        text = in_pytest_terms("\n".join([*result_lines(result, lambda text, **_: text), *result.notes]))
         raise AssertionError(text) if "fail" in statuses else Unknown(text)
 
     def capture(
         self,
-        rules: Rules | PathName | None = None,
         target: TargetLike | None = None,
+        rules: Rules | PathName | None = None,
         *,
         keep: Sequence[str] = (),
     ) -> Target:
@@ -87,7 +96,10 @@ class Judge:
         self, expression: str, target: TargetLike | None = None, before: TargetLike | None = None
     ) -> Any:
         __tracebackhide__ = True
-        return evaluate(expression, target or self.target, self._initial(before)).value
+        try:
+            return evaluate(expression, target or self.target, self._initial(before)).value
+        except Unknown as unknown:
+            raise Unknown(in_pytest_terms(str(unknown)), unknown.cause) from None
 
     def _chosen(self, *names: str) -> dict[str, Any]:
         return {name: self._settings[name] for name in names if name in self._settings}

@@ -26,6 +26,10 @@ class Target(ABC):
     def gather(self, requests: Sequence[Request]) -> list[Observation]:
         """Answer each request afresh, in one round trip. Raises `Unknown` if the whole trip fails."""
 
+    def note_on_home(self) -> str | None:
+        """Say so if `~` is known not to exist, as it may have been put in the wrong place."""
+        return None
+
     def close(self) -> None:  # noqa: B027 - most targets hold nothing open
         """Release the connection, and end whatever was started on the target."""
 

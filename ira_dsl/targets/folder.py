@@ -1,11 +1,12 @@
 """A folder that stands for `/`."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn, cast
 
 from ira_dsl.evidence import Observation, Problem, Request
-from ira_dsl.outcomes import Unknown
+from ira_dsl.outcomes import Unknown, UsageError
 from ira_dsl.targets.base import DEFAULT_HOME, Target
 from ira_dsl.targets.bounds import probe_limits
 from ira_dsl.targets.probe.files import Files
@@ -21,9 +22,27 @@ class FolderTarget(Target):
         self.name = str(root)
         self._folder = root.resolve()
         self._home = home
+        for folder in (Path(os.path.abspath(root)), self._folder):
+            if str(folder).endswith(home) and not self._has_home():
+                raise UsageError(
+                    f"{root} is itself a home folder, but a folder target stands for /; "
+                    f"name {str(folder).removesuffix(home) or '/'}, or pass --home /"
+                )
 
     def home(self) -> str:
         return self._home
+
+    def note_on_home(self) -> str | None:
+        if self._has_home():
+            return None
+        return (
+            f"~ does not exist in {self.name}: the folder stands for /, and has no {self._home}; "
+            "name the right folder, or move ~ with --home"
+        )
+
+    def _has_home(self) -> bool:
+        (seen,) = gather_files(FolderRoot(str(self._folder)), [Request("stat", (self._home,))])
+        return seen.problem != "absent"
 
     def gather(self, requests: Sequence[Request]) -> list[Observation]:
         if not self._folder.is_dir():

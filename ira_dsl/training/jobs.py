@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
-from ira_dsl.api.rules import Unsaved, named_model
+from ira_dsl.api.rules import Unsaved, named_model, spelled_variables
 from ira_dsl.checkers.display import printable
 from ira_dsl.compiler.diagnostics import suggestion
 from ira_dsl.engine.result import Cost, Result
@@ -70,6 +70,7 @@ class Job:
             raise UsageError("the job has no `target`")
         if "rules" not in values and "instruction" not in values:
             raise UsageError("the job has neither `rules` nor an `instruction`")
+        values["variables"] = spelled_variables(values.get("variables", {}))
         return cls(**anchored(values, folder))
 
     @property
@@ -91,7 +92,7 @@ def _are_texts(values: Any) -> bool:
 _FORMS: dict[str, tuple[str, Any]] = {
     "id": ("text or a whole number", is_id),
     "answer": ("text", lambda value: isinstance(value, str)),
-    "variables": ("an object of texts", lambda value: isinstance(value, dict) and _are_texts(value.values())),
+    "variables": ("an object", lambda value: isinstance(value, dict)),
     "screenshots": ("a list of files", lambda value: isinstance(value, list) and _are_texts(value)),
     "metadata": ("anything", lambda value: True),
     "accept_new_host_key": ("true or false", lambda value: isinstance(value, bool)),

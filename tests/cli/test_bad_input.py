@@ -137,26 +137,6 @@ def test_every_command_has_help(name):
     assert ran.exit_code == 0 and f" {name} " in ran.stdout
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        "check task.ira --target=right --trace=./task.ira",
-        "check task.ira --target=right --before=kept --trace=kept",
-        "judge do --target=kept --trace=kept",
-        "propose do --before=kept -o kept",
-        "snapshot task.ira --target=right -o task.ira",
-        "diff kept right -o kept",
-        "report kept -o kept",
-    ],
-)
-def test_no_output_replaces_an_input(command):
-    run("check", "task.ira", "--target=right", "--trace=kept")
-    inputs = {path: path.read_bytes() for path in (Path("task.ira"), Path("kept"))}
-    ran = run(*command.split())
-    assert ran.exit_code == 2 and "write to another file" in ran.stderr
-    assert all(path.read_bytes() == content for path, content in inputs.items())
-
-
 def test_a_closed_output_is_not_a_failed_task():
     command = [*PROGRAM, "check", "task.ira", "--target=right", "--before=before"]
     closed = subprocess.run(["sh", "-c", '"$@" >&-', "sh", *command], capture_output=True)

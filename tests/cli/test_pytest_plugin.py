@@ -15,10 +15,10 @@ import shutil, pytest
 def test_passes(ira):
     assert ira.check("task.ira").reward == 1
     assert ira.value('cell_value("~/shop/prices.csv", "A2")') == "tea"
-    ira.check(ira.load("task.ira", price="6"), "wrong")
+    ira.check(ira.load("task.ira", price=6), "wrong")
 
 def test_captures(ira):
-    initial = ira.capture("task.ira", "wrong")
+    initial = ira.capture("wrong", "task.ira")
     shutil.copytree("right", "wrong", dirs_exist_ok=True)
     ira.check("task.ira", "wrong", before=initial)
 
@@ -90,3 +90,11 @@ def test_the_fixture():
     ran, _ = run_pytest("test_shop.py", "--ira-target=right", "--ira-before=before")
     assert "1 failed, 2 passed, 1 error" in ran.stdout, ran.stdout
     assert "ERROR test_shop.py::test_is_unknown" in ran.stdout and "~/b does not exist" in ran.stdout
+
+
+def test_messages_name_the_plugins_options():
+    Path("empty").mkdir()
+    Path("more.ira").write_text('check "a": file("~/shop").name == "--home"\ncheck "no rule"')
+    said = run_pytest("--ira-target=right")[0].stdout
+    assert all(part in said for part in ("with --ira-before", "see IRA_MODEL", 'expected "--home"')), said
+    assert "move ~ with --ira-home" in run_pytest("more.ira", "--ira-target=empty")[0].stdout

@@ -165,7 +165,7 @@ def test_a_model_outage_is_no_failure(judge, model):
         ({"colour": 1}, "`metadata`"),
         ({"timeout": "3"}, "a number"),
         ({"accept_new_host_key": "false"}, "true or false"),
-        ({"variables": {"a": 1}}, "object of texts"),
+        ({"variables": {"a": None}}, "must be text, a number"),
         ({"id": True}, "whole number"),
     ],
 )

@@ -41,6 +41,7 @@ def batch(
     A job is {"id", "rules" or "instruction", "target", "before"}. One that cannot be judged, or with --strict
     does not compile, gets a null reward. The exit code is 0 once every job has its result.
     """
+    options.spare_other_paths("output")
     pool = Pool(evaluator=evaluator, traces=traces, **pooling, **loading, **scoring, **judging, **connection)
     with pool, bulk.Progress("jobs") as progress:
         tally = run_batch(

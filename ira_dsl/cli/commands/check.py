@@ -34,7 +34,6 @@ def check(
 ) -> None:
     """Judge a target with rule files, or with all those in a folder."""
     loaded = load_all(paths, **loading)
-    options.refuse_overwriting(trace, *loaded, target, before)
     several = len(paths) > 1 or paths[0].is_dir()
     if len(loaded) > 1 and isinstance(trace, str):
         raise click.UsageError("--trace names one file, so it takes one rule file")

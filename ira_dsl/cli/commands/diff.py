@@ -36,7 +36,7 @@ def diff(
 
     Each state is given like a target. Exits with 3 if something could not be compared.
     """
-    options.refuse_overwriting(output, before, after)
+    options.spare_other_paths("output", is_rules=True)
     initial, final = (options.open_for_command(each, connection) for each in (before, after))
     comparison = ira_dsl.diff(initial, final, paths=paths, draft=output is not None, task=task)
     if format == "json":

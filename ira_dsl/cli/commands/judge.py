@@ -12,7 +12,10 @@ from ira_dsl.cli.output import finish_with
 @options.before_option
 @options.screenshot_option
 @click.option(
-    "--final-screenshot", metavar="PNG", help="The last screen. The rules then serve this rollout alone."
+    "--final-screenshot",
+    type=options.PATH,
+    metavar="PNG",
+    help="The last screen. The rules then serve this rollout alone.",
 )
 @options.format_option("text", "json", "junit")
 @options.trace_options
@@ -32,7 +35,6 @@ def judge(
     connection: Settings,
 ) -> None:
     """Propose rules for an instruction, or take them from the cache, and judge a target with them."""
-    options.refuse_overwriting(trace, target, before)
     result = ira_dsl.judge(
         instruction,
         options.open_for_command(target, connection),

@@ -33,7 +33,7 @@ def propose(
 
     Exits with 1 if the rules still have errors after the repairs.
     """
-    options.refuse_overwriting(output, before)
+    options.spare_other_paths("output", is_rules=True)
     initial, states = options.open_if_given(before, connection), options.open_known(known, connection)
     proposal = ira_dsl.propose(instruction, initial, model=model, screenshots=screenshots, **states)
     if output:

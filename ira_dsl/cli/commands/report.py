@@ -2,7 +2,6 @@ import click
 
 import ira_dsl
 from ira_dsl.cli import options
-from ira_dsl.cli.options import refuse_overwriting
 from ira_dsl.cli.output import say_notes
 
 
@@ -14,5 +13,4 @@ def report(inputs: tuple[str, ...], output: str) -> None:
 
     It takes traces, folders of traces, and the JSON output of check, batch and bench.
     """
-    refuse_overwriting(output, *inputs)
     say_notes(ira_dsl.report(inputs, output))

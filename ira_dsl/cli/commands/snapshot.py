@@ -28,7 +28,7 @@ def snapshot(
 
     It holds all that the rules could read, and whatever --keep matches.
     """
-    options.refuse_overwriting(output, rule_file)
+    options.spare_other_paths("output")
     rules = ira_dsl.load(rule_file, **loading) if rule_file else None
     say_diagnostics(rules.diagnostics if rules else [])
     source = options.open_for_command(target, connection)

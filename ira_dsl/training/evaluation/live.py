@@ -52,7 +52,7 @@ def _replay(task: Task, judge: JudgedEnv, protocol: Protocol, *, is_judged: bool
     for action in actions_of(task):
         if env.step(action, protocol.after_step)[2]:
             break
-    return result or judge.judge() if is_judged else None
+    return judge.judge() if is_judged and result is None else result
 
 
 def _trial(task: Task, judge: JudgedEnv, protocol: Protocol) -> JobResult:
@@ -71,7 +71,7 @@ def _trial(task: Task, judge: JudgedEnv, protocol: Protocol) -> JobResult:
     except Exception as error:  # The environment and its scripts raise whatever they like.
         dropped = f"{_BROKEN}: {type(error).__name__}: {error}"
     label = None if dropped else scores[0] > SCRIPT_THRESHOLD
-    result = result or JobResult.failed(dropped or "")
+    result = JobResult.failed(dropped or "") if result is None else result
     return replace(result, id=task["id"], metadata={"label": label, "scores": scores, "dropped": dropped})
 
 

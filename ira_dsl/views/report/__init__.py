@@ -2,10 +2,12 @@
 
 import base64
 import hashlib
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
+from ira_dsl.api.outputs import spare_inputs
 from ira_dsl.api.targets import PathName
 from ira_dsl.storage import write_text
 from ira_dsl.version import __version__
@@ -59,12 +61,14 @@ def _many(sources: Sources, pictures: Pictures) -> str:
     return _page(title, tag("h1", title), *benchmarks, summary, *listing)
 
 
-def report(inputs: Sequence[PathName], output: PathName) -> list[str]:
+def report(inputs: PathName | Sequence[PathName], output: PathName) -> list[str]:
     """Write the page, which only its owner may read. Return notes on what had to be left out.
 
     An input is a trace, a folder of traces, or the JSON output of `check`, `batch` or `bench`.
     """
-    sources, pictures = Sources([Path(each) for each in inputs]), Pictures()
+    paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+    sources, pictures = Sources([Path(each) for each in paths]), Pictures()
+    spare_inputs(output, sources.files)
     if sources.count == 1 and not sources.benchmarks and (run := next(sources.runs(), None)):
         page = _page(run.result.verdict, run_header(run), run_body(run, pictures))
     else:

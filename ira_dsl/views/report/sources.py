@@ -111,6 +111,7 @@ class Sources:
         self.notes: list[str] = []
         self._results = TypeAdapter(Result)
         self._listed = [each for path in dict.fromkeys(paths) for each in self._list(path)]
+        self.files = [*paths, *(each.trace for each in self._listed if each.trace)]
         self.count = len(self._listed)
         if self.count > REPORTED_RUNS.most:
             raise UsageError(str(REPORTED_RUNS.exceeded("the report")))
@@ -131,7 +132,7 @@ class Sources:
             if trace and (result is None or trace.run.result.verdict == result.verdict):
                 found = trace.run.result
                 yield Run(name or found.task or trace.run.rules.file, found, trace, label)
-            elif result:
+            elif result is not None:
                 yield Run(name or result.task or "a run", result, None, label)
 
     def _list(self, path: Path) -> Iterator[_Listed]:
