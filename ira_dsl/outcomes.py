@@ -1,6 +1,11 @@
 """The ways in which a rule can have no value, and the error for wrong usage."""
 
-from typing import Literal
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Literal, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 Cause = Literal["target", "judge"]
 
@@ -34,3 +39,15 @@ class Pending(NoValue):
     """Evidence was asked for and has not arrived. The engine gathers it and evaluates again."""
 
     rank = 4
+
+
+def in_one_trip(consume: Callable[[Iterator[Item]], Result], results: "map[Item]") -> Result:
+    """Where one result waits for evidence, the rest are tried too, and so ask for theirs."""
+    try:
+        return consume(results)
+    except Pending:
+        while True:
+            with suppress(NoValue):
+                list(results)
+                break
+        raise

@@ -11,6 +11,7 @@ from datetime import datetime, timedelta
 from typing import Any, TypeGuard
 
 from ira_dsl.checkers.effort import spend
+from ira_dsl.outcomes import in_one_trip
 
 NUMBER_TOLERANCE = 1e-9
 POINTS_PER_CM = 72 / 2.54
@@ -26,6 +27,29 @@ class Tolerant:
 
     def same_as(self, other: Any) -> bool:
         raise NotImplementedError
+
+
+class Respelled(str, Tolerant):
+    """Text whose other spellings all have the same `gist`, by which it is found among many."""
+
+    __slots__ = ()
+
+    @staticmethod
+    def gist(text: str) -> str:
+        raise NotImplementedError
+
+
+class Valued:
+    """A record that equals another of its kind when their values are equal."""
+
+    __slots__ = ()
+
+    @property
+    def value(self) -> Any:
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and equal(self.value, other.value)
 
 
 class Untyped(str, Tolerant):
@@ -150,7 +174,7 @@ def equal(left: Any, right: Any) -> bool:
         return is_number(left) and is_number(right) and same_number(left, right)
     spend()
     if is_list(left) and is_list(right):
-        return len(left) == len(right) and all(map(equal, left, right))
+        return len(left) == len(right) and in_one_trip(all, map(equal, left, right))
     if isinstance(left, dict) and isinstance(right, dict):
-        return left.keys() == right.keys() and all(equal(value, right[key]) for key, value in left.items())
+        return left.keys() == right.keys() and equal(list(left.values()), [right[key] for key in left])
     return bool(left == right)

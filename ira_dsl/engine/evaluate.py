@@ -12,6 +12,7 @@ from ira_dsl.checkers.effort import CHARACTERS_PER_STEP, CURRENT
 from ira_dsl.checkers.state import State
 from ira_dsl.compiler.terms import Clause, Definition, Operation, Term, Variable, variables_in
 from ira_dsl.engine import loops
+from ira_dsl.engine.joins import joins_in
 from ira_dsl.engine.run import Run, Vacuous, as_value, attempt, value_of, worse
 from ira_dsl.outcomes import Absent, NoValue, Pending
 
@@ -251,9 +252,9 @@ _BUILDERS: dict[str, Callable[[Term], Code]] = {
     "and": _logic,
     "or": _logic,
     "conditional": _conditional,
-    "comprehension": lambda term: partial(loops.collect, term),
-    "all": lambda term: partial(loops.quantify, term),
-    "any": lambda term: partial(loops.quantify, term),
+    "comprehension": lambda term: partial(loops.collect, term, joins_in(term)),
+    "all": lambda term: partial(loops.quantify, term, joins_in(term.children[0])),
+    "any": lambda term: partial(loops.quantify, term, joins_in(term.children[0], in_any=True)),
     "before": _before,
     "otherwise": _otherwise,
     "lambda": _lambda,

@@ -1,6 +1,6 @@
 """Comprehensions, `all` and `any`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -8,8 +8,11 @@ from ira_dsl.checkers.display import described
 from ira_dsl.checkers.effort import CHARACTERS_PER_STEP
 from ira_dsl.checkers.values import is_list
 from ira_dsl.compiler.terms import Clause, Pattern, Term, Variable, variables_in
+from ira_dsl.engine.joins import Join
 from ira_dsl.engine.run import Run, Vacuous, as_value, attempt, worse
 from ira_dsl.outcomes import Absent, NoValue, Pending
+
+Joins = Mapping[int, Join] | None
 
 
 def _bind(pattern: Pattern, value: Any, run: Run) -> None:
@@ -32,7 +35,7 @@ def _look_ahead(term: Term, position: int, run: Run) -> None:
         attempt(part.code, run)
 
 
-def bindings(term: Term, run: Run, position: int = 0) -> Iterator[NoValue | None]:
+def bindings(term: Term, run: Run, joins: Joins = None, position: int = 0) -> Iterator[NoValue | None]:
     """Bind the variables for each element in turn, and yield None; or yield why that cannot be done."""
     clauses: Sequence[Clause] = term.data
     pattern, source = clauses[position]
@@ -46,6 +49,8 @@ def bindings(term: Term, run: Run, position: int = 0) -> Iterator[NoValue | None
     if isinstance(value, NoValue):
         yield value
         return
+    if joins and pattern is not None and position in joins:
+        value = joins[position].narrowed(value, partial(_bind, pattern, run=run), run)
     for item in value if pattern is not None else [None] * value:
         run.spend()
         try:
@@ -57,13 +62,13 @@ def bindings(term: Term, run: Run, position: int = 0) -> Iterator[NoValue | None
         if is_last:
             yield None
         else:
-            yield from bindings(term, run, position + 1)
+            yield from bindings(term, run, joins, position + 1)
 
 
-def collect(term: Term, run: Run) -> list[Any]:
+def collect(term: Term, joins: Joins, run: Run) -> list[Any]:
     element, items, failure = term.children[0].code, [], None
     was_inside, run.inside_all = run.inside_all, True
-    for problem in bindings(term, run):
+    for problem in bindings(term, run, joins):
         item = problem or attempt(element, run)
         if not isinstance(item, NoValue):
             items.append(item)
@@ -79,23 +84,23 @@ def collect(term: Term, run: Run) -> list[Any]:
     return items
 
 
-def truths(items: Term, run: Run) -> Iterator[bool | NoValue]:
+def truths(items: Term, run: Run, joins: Joins = None) -> Iterator[bool | NoValue]:
     """Yield the truth of each element of an `all` or `any`, with its variables bound."""
     if items.kind != "comprehension":
         yield from items.code(run)
         return
     element = items.children[0].code
-    for problem in bindings(items, run):
+    for problem in bindings(items, run, joins):
         yield problem or attempt(element, run)
 
 
-def quantify(term: Term, run: Run) -> bool:
+def quantify(term: Term, joins: Joins, run: Run) -> bool:
     """An element that settles the result wins, wherever it stands; then unknown, then absent."""
     for_all, was_inside = term.kind == "all", run.inside_all
     failure, settled, tested = None, False, False
     run.inside_all |= for_all
     try:
-        for truth in truths(term.children[0], run):
+        for truth in truths(term.children[0], run, joins):
             if truth is for_all:
                 tested = True
             elif not isinstance(truth, NoValue):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from operator import is_not
 from typing import Any
 
+from ira_dsl.checkers.core.index import Index
 from ira_dsl.checkers.effort import Effort
 from ira_dsl.checkers.state import State
 from ira_dsl.compiler.terms import Term, Variable
@@ -36,6 +37,7 @@ class Run:
             state.touched = {}
         self.variables.clear()
         self._remembered: dict[tuple[Term, State], tuple[tuple[object, ...], Any]] = {}
+        self.indexes: dict[object, tuple[tuple[object, ...], int, Index | None]] = {}
         self.effort = Effort(lambda: sum(len(state.contents) for state in states))
         self.spend = self.effort.spend
         self.inside_all = False

@@ -10,7 +10,7 @@ from urllib import parse
 from ira_dsl.checkers.declare import Doc, builtin, member, record
 from ira_dsl.checkers.display import show
 from ira_dsl.checkers.state import State
-from ira_dsl.checkers.values import TargetPath, Tolerant
+from ira_dsl.checkers.values import Respelled, TargetPath
 from ira_dsl.outcomes import Absent
 
 _USUAL_PORTS = {"http": 80, "https": 443, "": 443}
@@ -59,7 +59,7 @@ class Url:
         )
 
     def __hash__(self) -> int:
-        return hash((self.host, self.path))
+        return hash((self.host, self.path, frozenset(self.pairs)))
 
 
 @lru_cache(maxsize=16384)
@@ -90,10 +90,15 @@ def url(text: str) -> Url:
     return parsed
 
 
-class Address(str, Tolerant):
+class Address(Respelled):
     """A URL found on a target. A rule that names no place in the page means any place in it."""
 
     __slots__ = ()
+
+    @staticmethod
+    def gist(text: str) -> str:
+        parsed = _parsed(str(text))
+        return f"{parsed.host}{parsed.path}{sorted(parsed.pairs)}" if parsed else str(text)
 
     def same_as(self, other: Any) -> bool:
         if not isinstance(other, str):

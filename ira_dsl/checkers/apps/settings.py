@@ -8,12 +8,16 @@ from ira_dsl.checkers.declare import Finding, builtin
 from ira_dsl.checkers.files.paths import file_exists
 from ira_dsl.checkers.files.unchanged import unchanged
 from ira_dsl.checkers.state import State
-from ira_dsl.checkers.values import Tolerant
+from ira_dsl.checkers.values import Respelled
 from ira_dsl.outcomes import Absent, Unknown
 
 
-class Caseless(str, Tolerant):
+class Caseless(Respelled):
     __slots__ = ()
+
+    @staticmethod
+    def gist(text: str) -> str:
+        return text.casefold()
 
     def same_as(self, other: Any) -> bool:
         return isinstance(other, str) and self.casefold() == other.casefold()

@@ -12,7 +12,7 @@ from ira_dsl.checkers.core.sets import Distinct
 from ira_dsl.checkers.declare import builtin
 from ira_dsl.checkers.display import described, show
 from ira_dsl.checkers.effort import make_room, spend
-from ira_dsl.outcomes import Absent
+from ira_dsl.outcomes import Absent, in_one_trip
 
 T = TypeVar("T")
 K = TypeVar("K")
@@ -47,7 +47,7 @@ def _listed(items: Sequence[T]) -> list[T]:
 def _keyed(items: Sequence[T], key: Callable[[T], Any] | None) -> tuple[list[T], list[Any]]:
     """Return the items, and for each something that Python puts in the language's order."""
     listed = _listed(items)
-    keys: list[Any] = list(map(key, listed)) if key else listed
+    keys: list[Any] = in_one_trip(list, map(key, listed)) if key else listed
     kinds = set(map(type, keys))
     is_plain = kinds <= {int, float} or kinds in ({str}, {datetime})
     return listed, keys if is_plain else list(map(cmp_to_key(_paid_order), keys))

@@ -14,7 +14,7 @@ from ira_dsl.checkers.spreadsheets.grid import RichText, Row, Style
 from ira_dsl.checkers.spreadsheets.model import Position, StoredSheet, Validation
 from ira_dsl.checkers.spreadsheets.numbers.serials import to_serial, typed_number
 from ira_dsl.checkers.spreadsheets.references import Area, address
-from ira_dsl.checkers.values import equal, is_number
+from ira_dsl.checkers.values import Valued, equal, is_number
 from ira_dsl.outcomes import Absent, Unknown
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ Side = Literal["bottom", "left", "right", "top"]
 
 
 @record("cell", 'sheet("~/sales.xlsx").cell("C3")')
-class Cell:
+class Cell(Valued):
     """Its look includes conditional formats. Two cells are equal when their values are."""
 
     __slots__ = ("_book", "_column", "_index", "_row", "_sheet", "_supposed")
@@ -45,9 +45,6 @@ class Cell:
 
     def __str__(self) -> str:
         return self.address
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Cell) and equal(self.value, other.value)
 
     @property
     @member("cell.value == 1234.5")
