@@ -40,9 +40,11 @@ def read_delimited(content: Content) -> StoredBook:
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = "\t" if content.suffix == ".tsv" else _separator(text[:SAMPLE_CHARACTERS])
-    grid = Grid(_rows(text, separator, content.path), (), _PLAIN)
-    sheet = DelimitedSheet(content.name.rpartition(".")[0], grid, separator)
-    return StoredBook("csv", [sheet], {}, separator=separator)
+    is_one_column = not declared and separator != "\t" and _is_one_column(text[:SAMPLE_CHARACTERS], separator)
+    splitter = "\0" if is_one_column else separator
+    grid = Grid(_rows(text, splitter, content.path), (), _PLAIN)
+    sheet = DelimitedSheet(content.name.rpartition(".")[0], grid, splitter)
+    return StoredBook("csv", [sheet], {}, separator="," if is_one_column else separator)
 
 
 class DelimitedSheet(StoredSheet):
@@ -100,6 +102,22 @@ def _separator(sample: str) -> str:
         return (count, 1) if count * 2 >= widths.total() and count else (0, separator == ",")
 
     return max(SEPARATORS, key=agreement)
+
+
+def _is_one_column(sample: str, separator: str) -> bool:
+    """Right below a lone header, `Smith, John` and `1,5` are single values that nobody quoted."""
+    header, *body = [*sample.lstrip().splitlines()[:SAMPLE_ROWS], ""]
+    split = [line for line in body if separator in line and not line.startswith('"')]
+    if (
+        separator in header
+        or not split
+        or not body[0].strip()
+        or any(f'"{separator}' in line for line in body)
+    ):
+        return False
+    later_parts = (part for line in split for part in line.split(separator)[1:])
+    is_prose = all(part.startswith(" ") and not readings(part.strip()) for part in later_parts)
+    return is_prose or all(map(readings, split))
 
 
 def _rows(text: str, separator: str, path: str) -> Iterator[Row]:

@@ -1,6 +1,5 @@
 """Workbooks and sheets, and the built-ins that open them."""
 
-from collections import Counter
 from functools import cached_property, lru_cache, partial
 from typing import Annotated, Any
 
@@ -15,6 +14,7 @@ from ira_dsl.checkers.spreadsheets.model import StoredSheet
 from ira_dsl.checkers.spreadsheets.pivots import Pivot
 from ira_dsl.checkers.spreadsheets.references import (
     EVERYWHERE,
+    ROWS,
     Address,
     Area,
     Range,
@@ -25,6 +25,7 @@ from ira_dsl.checkers.spreadsheets.references import (
     split_sheet,
 )
 from ira_dsl.checkers.state import Content, State
+from ira_dsl.outcomes import Absent
 
 _REMEMBERED_RANGES = 8
 
@@ -36,8 +37,8 @@ class Sheet:
     name: Annotated[str, Doc("On its tab.", 'sheet.name == "Sales"')]
     hidden: Annotated[bool, Doc("Is its tab hidden?", "not sheet.hidden")]
 
-    def __init__(self, book: Book, stored: StoredSheet) -> None:
-        self.book, self.stored = book, stored
+    def __init__(self, book: Book, stored: StoredSheet, header_index: int | None = None) -> None:
+        self.book, self.stored, self._header_index = book, stored, header_index
         self.name, self.hidden = stored.name, stored.hidden
         # A rule may ask for the same range at each turn of a loop.
         self._cells = lru_cache(_REMEMBERED_RANGES)(partial(cells_in, book, stored))
@@ -85,12 +86,14 @@ class Sheet:
     @member('[r["Amount"].value for r in sheet.rows if r["Region"].value == "East"] == [300]')
     def rows(self) -> list[dict[str, Cell]]:
         """The non-empty rows below the headers, each a map from header to cell."""
-        counts = Counter(self.headers)
-        columns = {text: column for (_, column), text in self.header_row.texts.items() if counts[text] == 1}
+        columns = self.header_row.keys
         stored = [row for row in self.stored.grid.rows() if row.last > self.header_row.row and row.width]
         RANGE_SIZE.enforce(sum(row.last - row.first + 1 for row in stored) * max(3, len(columns)), str(self))
         return [
-            HeadedRow({text: Cell(self.book, self.stored, row, index, at) for text, at in columns.items()})
+            HeadedRow(
+                {text: Cell(self.book, self.stored, row, index, at) for text, at in columns.items()},
+                self.header_row,
+            )
             for row in stored
             for index in range(max(row.first, self.header_row.row + 1), row.last + 1)
         ]
@@ -192,7 +195,7 @@ class Sheet:
 
     @cached_property
     def header_row(self) -> Headers:
-        return Headers(self.book, self.stored)
+        return Headers(self.book, self.stored, self._header_index)
 
     def at(self, row: int, column: int) -> Cell:
         return Cell(self.book, self.stored, self.stored.grid.row(row), row, column)
@@ -216,6 +219,7 @@ class Workbook:
         self.book = content.parse(Book)
         self._by_stored = {stored: Sheet(self.book, stored) for stored in self.book.sheets}
         self.sheets = list(self._by_stored.values())
+        self._headed_at = lru_cache(_REMEMBERED_RANGES)(partial(Sheet, self.book))
 
     def __str__(self) -> str:
         return self.book.content.path
@@ -233,8 +237,13 @@ class Workbook:
         formula = next((text for (_, own), text in self.book.names.items() if own == name.lower()), None)
         return formula and with_references(canonical(formula), lambda on, cells: (on, cells.replace("$", "")))
 
-    def sheet(self, name: str | None) -> Sheet:
-        return self._by_stored[self.book.sheet(name)]
+    def sheet(self, name: str | None, header_row: int | None = None) -> Sheet:
+        stored = self.book.sheet(name)
+        if header_row is None:
+            return self._by_stored[stored]
+        if not 1 <= header_row <= ROWS:
+            raise Absent(f"there is no row {header_row}; rows count from 1")
+        return self._headed_at(stored, header_row - 1)
 
 
 @builtin('len(workbook("~/sales.xlsx").sheets) == 2')
@@ -244,9 +253,10 @@ def workbook(state: State, path: str) -> Workbook:
 
 
 @builtin('sheet("~/sales.xlsx", "Sales").cell("A1").bold')
-def sheet(state: State, path: str, name: str | None = None) -> Sheet:
-    """The sheet with exactly this name, or the first. A new sheet may be put first, so name the old."""
-    return workbook(state, path).sheet(name)
+def sheet(state: State, path: str, name: str | None = None, header_row: int | None = None) -> Sheet:
+    """The sheet with exactly this name, or the first. A new sheet may be put first, so name the old.
+    `header_row`, from 1, overrides the one that is found."""
+    return workbook(state, path).sheet(name, header_row)
 
 
 @builtin('cell_value("~/sales.xlsx", "Sales!C3") == 1234.5')
