@@ -119,7 +119,7 @@ class ShapeReader:
         if "tbl" in found:
             return self._table(found["tbl"], box)
         if "chart" in found and (chart := self._part.part(reference(found["chart"], "id"))):
-            return Shape("chart", box, chart=read_chart(chart.root))
+            return Shape("chart", box, chart=read_chart(chart.root, chart.files.package))
         if "relIds" in found:
             return self._diagram(found["relIds"], box)
         embedded = None if data is None else next(data.iter("{*}oleObj"), None)

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from ira_dsl.checkers.office.chart_titles import automatic_title
 from ira_dsl.checkers.office.package import Element, Package, Relationship
 from ira_dsl.checkers.spreadsheets.model import StoredChart, StoredSeries
-from ira_dsl.checkers.spreadsheets.xlsx.attributes import child_value, flag, local_name
+from ira_dsl.checkers.spreadsheets.xlsx.attributes import child_value, local_name
 from ira_dsl.checkers.spreadsheets.xlsx.styles import Styles
 
 _TYPES = {"doughnut": "donut", "ofPie": "pie"}
@@ -21,10 +22,7 @@ def read_chart(package: Package, found: Relationship, styles: Styles) -> StoredC
     plots = [plot for plot in chart.iterfind("{*}plotArea/{*}*") if local_name(plot).endswith("Chart")]
     series = tuple(_series(each, _type(plot), styles) for plot in plots for each in plot.iterfind("{*}ser"))
     types = {each.type for each in series} or set(map(_type, plots)) or {"other"}
-    title = _title(chart)
-    # One series lends its name to a title that has no text of its own.
-    if title == "" and (len(series) == 1 or types == {"pie"}) and not flag(chart.find("{*}autoTitleDeleted")):
-        title = next((name.text for name in chart.iterfind(".//{*}ser/{*}tx//{*}v")), None)
+    title = _title(chart) or automatic_title(chart, package)
     x_title, y_title = _axis_titles(chart, plots[0]) if plots else (None, None)
     return StoredChart(
         type=types.pop() if len(types) == 1 else "combo",
