@@ -67,7 +67,7 @@ def bindings(term: Term, run: Run, joins: Joins = None, position: int = 0) -> It
 
 def collect(term: Term, joins: Joins, run: Run) -> list[Any]:
     element, items, failure = term.children[0].code, [], None
-    was_inside, run.inside_all = run.inside_all, True
+    was_inside, run.inside_all, untested = run.inside_all, True, []
     for problem in bindings(term, run, joins):
         item = problem or attempt(element, run)
         if not isinstance(item, NoValue):
@@ -76,11 +76,14 @@ def collect(term: Term, joins: Joins, run: Run) -> list[Any]:
                 run.spend(len(item) // CHARACTERS_PER_STEP)
         elif isinstance(item, Vacuous):
             items.append(True)
+            untested.append(str(item))
         else:
             failure = worse(failure, item)
     run.inside_all = was_inside
     if failure:
         raise failure
+    if untested and len(untested) == len(items) and not was_inside:
+        raise Absent(untested[0])
     return items
 
 

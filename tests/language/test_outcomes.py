@@ -73,6 +73,7 @@ def test_what_the_judge_was_not_given_is_unknown(rule, state):
 LISTS = """
 let nothing = [len(p) for p in glob("~/*.pdf")]
 let some = [len(p) for p in glob("~/*.txt")]
+let listed = [positive(xs) for xs in [nothing, nothing]]
 let vacuous = all(x > 0 for x in nothing)
 rule positive(xs: list[number]) = all(x > 0 for x in xs)
 """
@@ -92,6 +93,8 @@ rule positive(xs: list[number]) = all(x > 0 for x in xs)
         "all(positive(xs) or False for xs in [nothing])",
         "all(before(positive(nothing)) for y in some)",
         "all(vacuous for y in some)",
+        "all(listed)",
+        "False not in [positive(xs) for xs in [nothing]]",
         "any(positive(xs) for xs in [nothing])",
         "positive(nothing) and positive(some)",
         "positive(nothing) == True",
