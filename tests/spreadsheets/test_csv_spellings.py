@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from tests.support.judging import assert_passes, make_state
 from tests.support.spreadsheets import first_sheet, judged
 
 FIRST = 'cell_value(BOOK, "B2")'
@@ -91,3 +92,10 @@ def test_a_column_of_dates_is_read_back(spelling):
     days = [datetime(2020, 1, 1) + timedelta(day) for day in random.Random(1).sample(range(3000), 100)]
     sheet = first_sheet(table(",", *(day.strftime(spelling) for day in days)), "book.csv")
     assert [cell.value.as_date() for cell in sheet.column("Value")] == days
+
+
+@pytest.mark.parametrize(
+    ("text", "name"), [('id, name, n\n1, "Lee,Jo", 2\n', "Lee,Jo"), ("id,name,n\n1, Jo,2\n", " Jo")]
+)
+def test_a_space_is_dropped_only_if_it_follows_every_separator(text, name, tmp_path):
+    assert_passes(f'cell_value("~/t.csv", "B2") == "{name}"', make_state(tmp_path, {"t.csv": text}))

@@ -129,7 +129,7 @@ class Media:
 
     @member("media.frame(1.5).width == 64")
     def frame(self, seconds: float) -> Image:
-        """The picture shown at that time."""
+        """The picture shown at that time. Compare two with `.looks_like(other)`."""
         if not 0 <= seconds <= self.duration:
             raise Absent(f"{self} lasts {self.duration:g} seconds, so has no picture at {seconds:g}")
         shown = isolated(str(self), reader.read_frame, self._source, seconds)

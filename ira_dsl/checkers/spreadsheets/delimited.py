@@ -122,8 +122,12 @@ def _is_one_column(sample: str, separator: str) -> bool:
 
 def _rows(text: str, separator: str, path: str) -> Iterator[Row]:
     budget = Budget(CELLS, path)
+    # People who type `a, b, c` put the space after every separator. Anywhere else it is part of a field.
+    sample = text[:SAMPLE_CHARACTERS]
+    is_typed = not re.search(rf"{re.escape(separator)}[^ \r\n]", re.sub(r'"[^"]*"', '""', sample))
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=is_typed)
     try:
-        for index, fields in enumerate(csv.reader(io.StringIO(text, newline=""), delimiter=separator)):
+        for index, fields in enumerate(reader):
             budget.spend(max(1, len(fields)) + 1)
             if len(fields) == 1 and fields[0].isspace():
                 continue
