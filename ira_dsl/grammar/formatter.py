@@ -4,7 +4,7 @@ import re
 from collections import deque
 
 from ira_dsl.grammar import syntax
-from ira_dsl.grammar.layout import Group, Indented, Layout, render
+from ira_dsl.grammar.layout import INDENT, Gap, Group, Indented, Layout, render
 from ira_dsl.grammar.parser import parse_expression
 from ira_dsl.grammar.printer import Printer
 from ira_dsl.grammar.statements import comments, header_text, split_statements
@@ -51,7 +51,11 @@ def _statement(statement: Statement, source: Source, pending: deque[Span]) -> st
     if body is None:
         return render(header)
     gap = printer.gap(body.span.start, is_forced=statement.header.kind in _STANDING_APART)
-    return render([header, Group(Indented([gap, printer.write(body)]))])
+    written = printer.write(body)
+    is_bracketed = isinstance(body, syntax.Items | syntax.Pairs | syntax.Comprehension)
+    if is_bracketed and gap == Gap() and "\n" in render([" " * INDENT, written]):
+        return render([header, " ", written])  # Its bracket needs no line of its own.
+    return render([header, Group(Indented([gap, written]))])
 
 
 def format_source(source: Source) -> str:

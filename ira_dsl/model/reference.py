@@ -69,7 +69,8 @@ def topics_text(topics: Sequence[str], *, already: Iterable[str] = ()) -> str:
     earlier, listed, sections = list(already), set[Record](), []
     for topic in (*earlier, *topics):
         entries = _entries(topic)
-        lines = [f"## {topic}", *map(_line, entries), *_record_lines(entries, [*earlier, *topics], listed)]
+        shown = earlier if topic in earlier else [*earlier, *topics]
+        lines = [f"## {topic}", *map(_line, entries), *_record_lines(entries, shown, listed)]
         formats = [each for each in all_formats() if topic_of(each.differences) == topic]
         lines += [
             line for each in formats if each.places or each.properties for line in _selector_lines(each)

@@ -123,6 +123,11 @@ def test_the_canonical_form():
     )
 
 
+def test_a_long_list_opens_on_the_line_of_its_let():
+    item = f'"{"x" * 60}"'
+    assert formatted(f"let a = [{item}, {item}]") == f"let a = [\n    {item},\n    {item}\n]\n"
+
+
 def test_the_command(tmp_path):
     def run(*arguments):
         return CliRunner().invoke(cli, ["fmt", *map(str, arguments)])

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 import ira_dsl
 from ira_dsl.cli import cli
+from ira_dsl.model.reference import topics_text
 from ira_dsl.model.relevance import topics_for
 from tests.support.judging import make_state
 from tests.support.model_server import Raw, chat_body, rules_block
@@ -92,6 +93,10 @@ def test_the_model_can_ask(model, before):
     ira_dsl.propose(TASK, before, model="m")
     answers = model.requests[1]["messages"][-1]["content"]
     assert all(each in answers for each in ("## pdf", "qt-max-volume", "very private", '"prices"'))
+
+
+def test_a_topic_brings_the_records_that_an_earlier_one_only_named():
+    assert ".looks_like(other: image)" in topics_text(["images"], already=["media"])
 
 
 def test_a_task_that_cannot_be_done_is_judged_by_the_answer(model, before):

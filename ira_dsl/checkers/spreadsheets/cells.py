@@ -220,7 +220,7 @@ class Cell(Valued):
     @property
     @member("cell.locked")
     def locked(self) -> bool:
-        """Is editing barred once the sheet is protected?"""
+        """Is editing barred once the sheet is protected? `unchanged` leaves this out."""
         return self._style.locked
 
     @member("cell.holding(999).fill == None")
