@@ -89,5 +89,5 @@ def index_text(already: Sequence[str]) -> str:
     lines = []
     for topic in (each for each in topic_names() if each not in already):
         names = [entry.name.removeprefix(f"{topic}.") for entry in _entries(topic)]
-        lines.append(f"{topic} ({', '.join(names[:4])}{', …' * (len(names) > 4)})")
+        lines.append(f"{topic} ({', '.join(names[:4])}{', …' if len(names) > 4 else ''})")
     return f"Other topics: {'; '.join(lines)}."

@@ -36,8 +36,13 @@ _FILES = {
 _SUFFIX = re.compile(r"\.[a-z0-9]{2,5}\b")
 
 
+def mentions(text: str, words: str) -> bool:
+    """`words` is a pattern, which must match whole words."""
+    return re.search(rf"\b(?:{words})\b", text, re.IGNORECASE | re.DOTALL) is not None
+
+
 def _mentioned(table: dict[str, str], text: str) -> list[str]:
-    return [topic for topic, words in table.items() if re.search(rf"\b(?:{words})\b", text, re.I | re.S)]
+    return [topic for topic, words in table.items() if mentions(text, words)]
 
 
 def topics_for(instruction: str, paths: Iterable[str], running: Iterable[str] = ()) -> list[str]:
@@ -50,6 +55,6 @@ def topics_for(instruction: str, paths: Iterable[str], running: Iterable[str] = 
     # A word such as "video" says little in a task about an application's settings.
     if by_file or not set(applications) - {"gimp", "system", "gnome"}:
         found |= set(_mentioned(_FILES, words))
-    if not found and re.search("libre ?office", words, re.I):
+    if not found and mentions(words, "libre ?office"):
         found = {"libreoffice"}
     return [topic for topic in topic_names() if topic in found]

@@ -80,6 +80,13 @@ def test_repairs_are_bounded_and_doing_nothing_never_pays(model, before):
     assert proposal.rules.check(before, before).reward == 0
 
 
+@pytest.mark.parametrize("rule", ['file_exists("~/nothing")', '(\n    not file_exists("~/shop/*.csv"))'])
+def test_a_rule_that_stays_wrong_is_left_to_the_agent(model, before, rule):
+    model.otherwise = rules_block(f'{CHECK}guard "g": {rule}\n{GUARD}')
+    conditions = ira_dsl.propose(TASK, before, model="m").rules.program.conditions
+    assert [bool(each.term) for each in conditions] == [True, False, True]
+
+
 def test_only_judge_must_do_without_an_initial_state_that_is_not_given(model, after):
     model.script(GOOD, GOOD, rules_block(CHECK), rules_block(CHECK))
     assert ira_dsl.propose(TASK, model="m").diagnostics == []

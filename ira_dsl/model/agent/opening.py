@@ -27,13 +27,16 @@ def opening_messages(condition: CheckResult, bench: Workbench, tools: Collection
             reference.topics_text(topics, already=reference.ALWAYS_SHOWN),
             reference.index_text(topics),
         ]
-        sections += [f"Expressions can use:\n{cut(definitions, DEFINITION_CHARACTERS)}"] * bool(definitions)
+        if definitions:
+            sections.append(f"Expressions can use:\n{cut(definitions, DEFINITION_CHARACTERS)}")
     sections.append(
         f"~ is {state.home}. "
         + ("The machine is running." if state.live else "The machine is not running: there are only files.")
-        + " No initial state was recorded." * (state.initial is None)
     )
-    sections += [f"The task was: {literal(program.task)}"] * bool(program.task)
+    if state.initial is None:
+        sections.append("No initial state was recorded.")
+    if program.task:
+        sections.append(f"The task was: {literal(program.task)}")
     sections.append(f"The condition to verify: {literal(condition.name)}")
     if condition.diagnostic:
         sections.append(f"This rule for it does not compile:\n{condition.rule}\n{condition.diagnostic}")

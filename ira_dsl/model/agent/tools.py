@@ -20,8 +20,8 @@ from ira_dsl.limits import FILE_SIZE
 from ira_dsl.model import reference
 from ira_dsl.model.agent.effects import send_input
 from ira_dsl.model.agent.workbench import Sight, Workbench, sight_of
+from ira_dsl.model.catalogues import catalogues_text
 from ira_dsl.model.messages import Tool
-from ira_dsl.model.proposer.applications import catalogues_text
 from ira_dsl.outcomes import Absent, UsageError
 
 _TELLING_STATES = ("checked", "selected", "focused", "pressed", "expanded")
@@ -185,12 +185,15 @@ def _element_lines(elements: list[Element]) -> Iterator[str]:
     for each in elements:
         text = each.text if each.text != each.name else ""
         if each.name or text or each.value is not None:
-            facts = [each.role, literal(each.name), f"text {literal(text[:200])}" * bool(text)]
-            facts += [f"value {literal(each.value)}"] * (each.value is not None)
+            facts = [each.role, literal(each.name)]
+            if text:
+                facts.append(f"text {literal(text[:200])}")
+            if each.value is not None:
+                facts.append(f"value {literal(each.value)}")
             facts += [state for state in each.states if state in _TELLING_STATES]
             if each.box:
                 facts.append(f"at {each.box[0] + each.box[2] // 2},{each.box[1] + each.box[3] // 2}")
-            yield " ".join(filter(None, facts))
+            yield " ".join(facts)
 
 
 class Accessibility(LiveAction):

@@ -1,33 +1,22 @@
-"""What the proposer is told of applications: the settings that a task may mean, and how things stand."""
+"""How things stand in the applications that a task is about."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ira_dsl.checkers.display import literal, show
-from ira_dsl.checkers.settings.catalogue import APPS, Setting, scored, search
+from ira_dsl.checkers.display import literal
+from ira_dsl.checkers.settings.catalogue import APPS, search
 from ira_dsl.engine.expressions import evaluate
 from ira_dsl.engine.inspection import Inspection
 from ira_dsl.model.prompts import cut
+from ira_dsl.model.relevance import mentions
 from ira_dsl.outcomes import Absent, Unknown, UsageError
 
-LISTED_SETTINGS = 10
-GUESSED_SETTINGS = 14
-RELATED_SETTINGS = 2
-# About what two rare words, side by side, score.
-STRONG_MATCH = 10
+SHOWN_SETTINGS = 5
 NAMED_HOSTS = 8
 VALUE_CHARACTERS = 900
 
-# A task about a spreadsheet may still be done by an option of LibreOffice.
-_RELATED = {
-    "spreadsheets": "libreoffice",
-    "documents": "libreoffice",
-    "slides": "libreoffice",
-    "system": "gnome",
-    "desktop": "gnome",
-}
 # Each is shown only to a task that has one of its words.
 STANDING = {
     "chrome": {
@@ -78,40 +67,6 @@ _ON_MESSAGES = r"move|copy|(un)?star|tag|mark|delete|remove|archive|export|extra
 _ON_FUTURE_MAIL = r"filters?|automatically|always|whenever"
 
 
-def _setting_line(setting: Setting) -> str:
-    parts = [f"{literal(setting.key)} ({setting.type})", setting.meaning]
-    if setting.values and not all(str(value) in setting.meaning for value in setting.values):
-        parts.append(f"One of {cut(literal(setting.values), 200)}.")
-    with suppress(Absent):
-        parts.append(f"Default {show(setting.default)}.")
-    return " ".join(filter(None, parts))
-
-
-def _settings_text(app: str, settings: Iterable[Setting]) -> str:
-    lines = list(map(_setting_line, settings))
-    return "\n".join([f"For `{app}.setting(key)`:", *lines]) if lines else ""
-
-
-def catalogue_text(app: str, words: str) -> str:
-    return _settings_text(app, search(app, words, LISTED_SETTINGS))
-
-
-def catalogues_text(topics: Sequence[str], instruction: str) -> str:
-    """With no hint of the application, the best matches of them all are offered."""
-    if named := [app for app in APPS if app in topics or (not topics and _has(instruction, app))]:
-        return "\n".join(filter(None, (catalogue_text(app, instruction) for app in named)))
-    apps = [app for app in APPS if not topics or app in map(_RELATED.get, topics)]
-    most, least = (RELATED_SETTINGS, STRONG_MATCH) if topics else (GUESSED_SETTINGS, 0)
-    found = [(score, app, each) for app in apps for each, score in scored(app, instruction, most)]
-    best = sorted((each for each in found if each[0] >= least), key=lambda each: -each[0])[:most]
-    texts = (_settings_text(app, (each for _, owner, each in best if owner == app)) for app in apps)
-    return "\n".join(filter(None, texts))
-
-
-def _has(text: str, words: str) -> bool:
-    return re.search(rf"\b(?:{words})\b", text, re.IGNORECASE) is not None
-
-
 def _items(expression: str, inspection: Inspection) -> list[Any]:
     with suppress(Absent, Unknown, UsageError):
         return list(evaluate(expression, inspection))
@@ -123,7 +78,7 @@ def _named_sites(instruction: str, inspection: Inspection) -> Iterator[str]:
     text = instruction.lower().replace("google chrome", "")
     names = set(re.findall(r"[\w-]+(?:\.[\w-]+)*", text))
     for words, hosts in _SITES.items():
-        found = _items(f"set({hosts})", inspection) if _has(instruction, words) else []
+        found = _items(f"set({hosts})", inspection) if mentions(instruction, words) else []
         named = sorted(
             host
             for host in found
@@ -136,27 +91,28 @@ def _named_sites(instruction: str, inspection: Inspection) -> Iterator[str]:
 
 def _named_mail(instruction: str, inspection: Inspection) -> Iterator[str]:
     """Senders and subjects, where the task works on the messages of a folder that it names."""
-    if not _has(instruction, _ON_MESSAGES) or _has(instruction, _ON_FUTURE_MAIL):
+    if not mentions(instruction, _ON_MESSAGES) or mentions(instruction, _ON_FUTURE_MAIL):
         return
     for folder in _items("thunderbird.folders()", inspection):
         name = re.escape(folder.rpartition("/")[2])
         # In lower case, "sent" and "saved" are ordinary words.
-        if _has(instruction, rf"(?-i:{name})|{name}\W* folder|folder\W*{name}"):
+        if mentions(instruction, rf"(?-i:{name})|{name}\W* folder|folder\W*{name}"):
             yield f"[[m.sender, m.subject] for m in thunderbird.mail({literal(folder)})]"
 
 
 def standing_lines(topics: Sequence[str], instruction: str, inspection: Inspection) -> Iterator[str]:
     """Yield the values that the task is about. History or mail that it does not mention stay private."""
     for topic in topics:
-        expressions = [each for each, words in STANDING.get(topic, {}).items() if _has(instruction, words)]
+        expressions = [
+            each for each, words in STANDING.get(topic, {}).items() if mentions(instruction, words)
+        ]
         if topic == "chrome":
             expressions += _named_sites(instruction, inspection)
         if topic == "thunderbird":
             expressions += _named_mail(instruction, inspection)
         if topic in APPS:
             expressions += [
-                f"{topic}.setting({literal(each.key)})"
-                for each in search(topic, instruction, LISTED_SETTINGS // 2)
+                f"{topic}.setting({literal(each.key)})" for each in search(topic, instruction, SHOWN_SETTINGS)
             ]
         for expression in expressions:
             with suppress(Absent, Unknown, UsageError):

@@ -103,12 +103,13 @@ def digest_files(instruction: str, inspection: Inspection) -> Digest:
     def shown(path: str) -> str:
         return printable(TargetPath(path, state.home).portable)
 
-    listed = [shown(path) + "/" * (kind == "folder") for path, kind in sorted(kinds.items())]
+    listed = [f"{shown(path)}/" if kind == "folder" else shown(path) for path, kind in sorted(kinds.items())]
     lines = [f"~ is {state.home}. It holds: {', '.join(listed) or 'no visible file'}"]
-    lines[0] += ", and more" * (len({*inside, *nearby}) > LISTED_PATHS)
+    if len({*inside, *nearby}) > LISTED_PATHS:
+        lines[0] += ", and more"
     for path in files:
         text = outline_of(inspection, path, OUTLINE_CHARACTERS // len(files))
-        lines.append(f"\n{shown(path)}{' (open)' * (path in opened)}:\n{text}")
+        lines.append(f"\n{shown(path)}{' (open)' if path in opened else ''}:\n{text}")
     return Digest("\n".join(lines), files)
 
 

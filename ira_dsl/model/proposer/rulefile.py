@@ -13,6 +13,9 @@ from ira_dsl.grammar.statements import split_statements
 
 NAME = "task.ira"
 
+# Lint errors of rules that compile, and would give wrong verdicts.
+_SURELY_WRONG = ("E305", "E306", "E307", "E311", "E312")
+
 _BLOCK = re.compile(r"^ *```(\w*) *\n(.*?)(?:^ *```|\Z)", re.MULTILINE | re.DOTALL)
 _THOUGHTS = re.compile(r"\A.*</think>", re.DOTALL)
 _STATEMENT = re.compile(r"""^ *(?:(?:task|check|guard) +["']|let +\w+ *=|rule +\w+ *\()""", re.MULTILINE)
@@ -52,12 +55,13 @@ def made_safe(program: Program, diagnostics: Sequence[Diagnostic]) -> tuple[Prog
     for condition in reversed(program.conditions):
         (start, end), name = condition.statement.span, literal(condition.name)
         line = program.source.position(start)[0]
-        if ("E310", line) in codes:
+        lines = range(line, program.source.position(end)[0] + 1)
+        if any((code, each) in codes for code in _SURELY_WRONG for each in lines):
+            text = f"{text[:start]}{condition.kind} {name}{text[end:]}"
+            notes.append(f"the rule of {name} cannot be right, and was left to the agent")
+        elif ("E310", line) in codes:
             text = f"{text[:start]}guard {name}:{text[condition.statement.header.span.end :]}"
             notes.append(f"{name} already passes on the initial state, and was made a guard")
-        elif ("E311", line) in codes:
-            text = f"{text[:start]}guard {name}{text[end:]}"
-            notes.append(f"the rule of {name} fails on the initial state, and was left to the agent")
     if compiled(text).fatal:
         text += '\ncheck "the task was carried out"\n'
         notes.append("no check was left, so the agent judges the task as a whole")
