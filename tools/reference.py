@@ -32,7 +32,10 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[s
 
 
 def _entries(heading: str, entries: Iterable[Entry]) -> Iterator[str]:
-    rows = ((_code(each.form), each.doc + " *live*" * each.live, _code(each.example)) for each in entries)
+    rows = (
+        (_code(each.form), f"{each.doc} *live*" if each.live else each.doc, _code(each.example))
+        for each in entries
+    )
     return _table((heading, "Meaning", "Example"), rows)
 
 

@@ -41,7 +41,7 @@ def _reads(term: Term, state: State) -> list[str]:
     wants_answer = any(
         each.role == "builtin" and each.data.name in ("answer", "gave_up") for each in term.walk()
     )
-    return reads + ["the agent's answer"] * wants_answer
+    return [*reads, "the agent's answer"] if wants_answer else reads
 
 
 def explain(

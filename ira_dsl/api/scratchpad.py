@@ -126,7 +126,8 @@ class Scratchpad:
             found: list[tuple[TargetPath, bool]] = evaluate(query, self._target).value
         except NoValue:
             return []
-        paths = [(path.portable if start[0] == "~" else path) + "/" * is_folder for path, is_folder in found]
+        spelled = ((path.portable if start[0] == "~" else path, is_folder) for path, is_folder in found)
+        paths = [f"{path}/" if is_folder else str(path) for path, is_folder in spelled]
         return [path for path in paths if path.isprintable()]
 
 

@@ -65,12 +65,12 @@ def finish_with(results: Mapping[str, Result], format: str, *, several: bool = F
         )
     elif format == "json":
         say_json(worst.to_json())
-    else:
+    elif several:
         for name, result in results.items():
-            heading = [click.style(printable(name), bold=True)] if several else []
-            say("\n".join([*heading, *result_lines(result, click.style), *[""] * several]))
-        if several:
-            succeeded = sum(each.verdict == "success" for each in results.values())
-            say(f"{succeeded} of {len(results)} files succeed")
+            say("\n".join([click.style(printable(name), bold=True), *result_lines(result, click.style), ""]))
+        succeeded = sum(each.verdict == "success" for each in results.values())
+        say(f"{succeeded} of {len(results)} files succeed")
+    else:
+        say("\n".join(result_lines(worst, click.style)))
     say_notes(note for result in results.values() for note in result.notes)
     raise click.exceptions.Exit(worst.exit_code)

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ira_dsl.checkers.declare import RECORDS, Builtin, Record, all_builtins, topic_of
+from ira_dsl.checkers.declare import RECORDS, Builtin, Record, all_builtins, load_topics, topic_of
 from ira_dsl.compiler.arguments import spelled
 from ira_dsl.compiler.modules import Libraries, Module
 from ira_dsl.compiler.signatures import members_of, signature_of
@@ -42,7 +42,8 @@ def _one_line(doc: str | None) -> str:
 
 def _builtin_entry(declared: Builtin) -> Entry:
     signature, name = signature_of(declared.function), declared.name
-    form = name if declared.field else spelled(name, signature.parameters["." in name :])
+    parameters = signature.parameters[1:] if "." in name else signature.parameters  # less a method's owner
+    form = name if declared.field else spelled(name, parameters)
     form = _FORMS.get(name, f"{form} -> {signature.returns}")
     doc = _one_line(inspect.getdoc(declared.function))
     return Entry(name, form, doc, declared.example, signature.returns, declared.live, declared.internal)
@@ -70,7 +71,7 @@ def record_entry(record: Record) -> RecordEntry:
 
 
 def record_entries(topic: str) -> list[RecordEntry]:
-    all_builtins()
+    list(load_topics())
     return [record_entry(each) for each in RECORDS.values() if topic_of(each.cls) == topic]
 
 

@@ -99,7 +99,7 @@ class ExpressionChecker:
 
     def truth(self, node: syntax.Expression, scope: Locals, latitude: Latitude) -> Term:
         if isinstance(node, syntax.Logic):
-            for constant in filter(_is_default, node.operands):
+            if constant := next(filter(_is_default, node.operands), None):
                 repair = 'for one of several values write `x in ["a", "b"]`'
                 raise Mistake("E206", "this is a constant, not a truth value", constant.span, repair)
             operands = [self.truth(operand, scope, latitude) for operand in node.operands]

@@ -37,7 +37,7 @@ def _method_caller(name: str) -> Callable[..., Any]:
 
 
 def _declared_on(kind: str) -> dict[str, Builtin]:
-    find_builtin("len")
+    find_builtin("len")  # This loads `core`, which declares the methods of all plain types.
     prefixes = _OWNERS.get(kind, (kind,))
     split = ((name.partition("."), declared) for name, declared in list(BUILTINS.items()))
     return {name: declared for (prefix, dot, name), declared in split if dot and prefix in prefixes}

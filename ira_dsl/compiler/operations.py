@@ -100,10 +100,8 @@ class Operations:
         results = [kind for pair in pairs if (kind := operators.RESULTS.get((symbol, *pair)))]
         function: Callable[[Any, Any], Any] = partial(operators.compute, symbol)
         if symbol == "*" and not {left.type.kind, right.type.kind} & {"text", *SEQUENCES}:
-            results, function = (
-                [kind for kind in results if kind not in ("text", "list")],
-                operators.multiplied,
-            )
+            results = [kind for kind in results if kind not in ("text", "list")]
+            function = operators.multiplied
         elif symbol == "+" and "text" in (left.type.kind, right.type.kind):
             function = operators.concatenated
         if not results:

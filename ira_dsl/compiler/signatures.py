@@ -109,11 +109,11 @@ def type_of(annotation: Any) -> Type:
 @cache
 def signature_of(function: Callable[..., Any], *, skip_self: bool = False) -> Signature:
     hints = get_type_hints(function, include_extras=True)
-    declared = list(inspect.signature(function).parameters.values())[skip_self:]
+    declared = list(inspect.signature(function).parameters.values())[1 if skip_self else 0 :]
     takes_state = bool(declared) and declared[0].name == "state"
     parameters = tuple(
         Parameter(each.name, type_of(hints[each.name]), each.default, each.kind is each.KEYWORD_ONLY)
-        for each in declared[takes_state:]
+        for each in (declared[1:] if takes_state else declared)
     )
     return Signature(parameters, type_of(hints["return"]), takes_state, hints["return"] is Finding)
 

@@ -76,7 +76,8 @@ def keep(patterns: Sequence[str], inspection: Inspection) -> list[str]:
         for pattern in patterns:
             with suppress(NoValue):
                 paths = _matches(state, pattern)
-                unmatched += [] if paths else [pattern]
+                if not paths:
+                    unmatched.append(pattern)
                 for path in paths:
                     state.want_file(path)
                     state.want(Request("tree", (path,)))

@@ -51,7 +51,9 @@ def bindings(term: Term, run: Run, joins: Joins = None, position: int = 0) -> It
         return
     if joins and pattern is not None and position in joins:
         value = joins[position].narrowed(value, partial(_bind, pattern, run=run), run)
-    for item in value if pattern is not None else [None] * value:
+    if pattern is None:  # An `if` lets what follows it run once, or not at all.
+        value = [None] if value else []
+    for item in value:
         run.spend()
         try:
             if pattern is not None:

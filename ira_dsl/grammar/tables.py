@@ -47,7 +47,8 @@ def build() -> Tables:
     rules: list[Any] = []
 
     def number(item: Any, known: list[Any]) -> int:
-        known += [] if item in known else [item]
+        if item not in known:
+            known.append(item)
         return known.index(item)
 
     def reduction(rule: Any) -> list[Any]:

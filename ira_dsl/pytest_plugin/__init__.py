@@ -50,9 +50,8 @@ def ira(request: pytest.FixtureRequest) -> Judge:
     return Judge(request.config, request.path.parent)
 
 
-@pytest.hookimpl(
-    hookwrapper=True, tryfirst=True
-)  # The newer `wrapper` would break every run on an old pluggy.
+# The newer `wrapper` would break every run on an old pluggy.
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
     """Unknown from the fixture is an error. Not even `xfail` may turn it into a result."""
     report = (yield).get_result()

@@ -14,17 +14,17 @@ def change_lines(comparison: Comparison, style: Style, *, everything: bool = Fal
     for change in comparison.changes:
         path = f"{change.origin} -> {change.path}" if change.origin else change.path
         yield f"{style(f'{change.kind:7}', fg=_COLORS[change.kind], bold=True)} {printable(path)}"
-        details = [each.message for each in change.differences] or [change.summary] * bool(change.summary)
+        details = [each.message for each in change.differences]
+        if not details and change.summary:
+            details = [change.summary]
         shown = details if everything else details[:_SHOWN_DIFFERENCES]
         yield from (f"        {printable(line)}" for line in shown)
         if len(shown) < len(details):
             yield style(f"        and {len(details) - len(shown):,} more; see --all", dim=True)
     if everything:
         yield from (style(f"ignored {printable(path)}", dim=True) for path in comparison.noise)
-    extras = [
-        *[f"{len(comparison.noise):,} only re-saved or bookkeeping"] * bool(comparison.noise),
-        *[f"{len(comparison.unread):,} not compared"] * bool(comparison.unread),
-    ]
+    left_out = {"only re-saved or bookkeeping": comparison.noise, "not compared": comparison.unread}
+    extras = [f"{len(paths):,} {why}" for why, paths in left_out.items() if paths]
     yield f"{counted(len(comparison.changes), 'file')} changed" + (
         f" ({', '.join(extras)})" if extras else ""
     )

@@ -18,7 +18,8 @@ def _rows(plan: Plan) -> Iterator[tuple[str, list[str]]]:
         yield "why", (plan.diagnostic or "it has no rule").split("\n")
     else:
         yield "rule", [line.removeprefix("    ") for line in (plan.rule or "").split("\n")]
-        yield "reads", plan.reads + ["and what these lead to; --target shows it"] * plan.reads_more
+        more = ["and what these lead to; --target shows it"] if plan.reads_more else []
+        yield "reads", plan.reads + more
 
 
 def plan_lines(plans: Sequence[Plan], style: Style) -> Iterator[str]:

@@ -29,10 +29,14 @@ def reward_text(reward: float | None) -> str:
     return "no reward" if reward is None else f"reward {round(reward, 4):g}"
 
 
+def spending_text(model_calls: int, tokens: int) -> str:
+    return f"{counted(model_calls, 'model call')}, {counted(tokens, 'token')}"
+
+
 def cost_text(cost: Cost) -> str:
-    model = f"{counted(cost.model_calls, 'model call')}, {counted(cost.tokens, 'token')}"
+    model = spending_text(cost.model_calls, cost.tokens) if cost.model_calls else "no model"
     trips = counted(cost.round_trips, "round trip")
-    return f"{model if cost.model_calls else 'no model'}, {trips}, {cost.seconds:.2f} s"
+    return f"{model}, {trips}, {cost.seconds:.2f} s"
 
 
 def result_lines(result: Result, style: Style) -> Iterator[str]:

@@ -130,7 +130,7 @@ def test_look_ups_in_a_loop_are_not_quadratic(rule, tmp_path, monkeypatch):
         "t.csv": "h\n" + "\n".join(map(str, range(5000))),
     }
     result = judge(
-        rule, make_state(tmp_path, files | {f"many/{n}": "" for n in range(500 * ("many" in rule))})
+        rule, make_state(tmp_path, files | {f"many/{n}": "" for n in range(500 if "many" in rule else 0)})
     )
     assert result.status == "pass", result.reason
     assert len(compared) < 60_000

@@ -151,7 +151,7 @@ def test_a_noisy_login(server, read, bashrc, script):
     bashrc(script)
     with server.connect() as target:
         assert read(target)
-        time.sleep(0.4 * ("late" in script))
+        time.sleep(0.4 if "late" in script else 0)
         assert read(target)
 
 

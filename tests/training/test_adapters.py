@@ -121,7 +121,9 @@ def test_harbor_finds_our_reward_file_or_none(task, tmp_path, rules, expected):
         "--before",
         task / "before",
     )
-    assert [json.loads(each.read_text()) for each in logs.glob("reward.*")] == [expected] * bool(expected)
+    assert [json.loads(each.read_text()) for each in logs.glob("reward.*")] == (
+        [expected] if expected else []
+    )
     assert elsewhere.read_text() == '{"reward": 1}'
 
 

@@ -91,7 +91,7 @@ class Shell:
         arguments = words[words.index(name) + 1 :]
         if name in ("export", "declare", "typeset", "readonly", "unset", "alias", "unalias"):
             options = "".join(word for word in arguments if word.startswith("-"))
-            for word in arguments or ():
+            for word in arguments:
                 self._declare(name, options, word, runs)
             return True
         if name in (".", "source") and arguments:
@@ -206,8 +206,9 @@ class _Script:
             "for": self._for,
             "{": self._group,
             "(": self._subshell,
+            "while": self._while,
+            "until": self._while,
         }
-        compound |= {"while": self._while, "until": self._while}
         if self._peek() in compound:
             compound[self._take()](runs)
             self._words()
@@ -239,11 +240,11 @@ class _Script:
             self._expect(")")
         self._skip("\n")
         start = self._at
-        self._list_of_one()
+        self._skip_function_body()
         if runs is not False:
             self._shell.functions[name] = self._tokens[start : self._at]
 
-    def _list_of_one(self) -> None:
+    def _skip_function_body(self) -> None:
         if self._peek() not in ("{", "("):
             self._expect("{")
         self._command(False)

@@ -189,7 +189,8 @@ def html_text(markup: str) -> str:
     page = etree.fromstring(f"<body>{' '.join(markup.split())}".encode(errors="replace"), parser)
     etree.strip_elements(page, "script", "style", "title", with_tail=False)
     pieces = (
-        "\n" * (element.tag in _BLOCKS) + ((element.text if event == "start" else element.tail) or "")
+        ("\n" if element.tag in _BLOCKS else "")
+        + ((element.text if event == "start" else element.tail) or "")
         for event, element in etree.iterwalk(page, events=("start", "end"))
     )
     lines = "".join(pieces).split("\n")

@@ -29,7 +29,7 @@ class _Tab:
         """Later entries of its back-and-forward list move up."""
         end = start + count
         kept = {at: page for at, page in self.pages.items() if not start <= at < end}
-        self.pages = {at - count * (at >= end): page for at, page in kept.items()}
+        self.pages = {(at - count if at >= end else at): page for at, page in kept.items()}
         if self.current >= start:
             self.current = self.current - count if self.current >= end else start - 1
 

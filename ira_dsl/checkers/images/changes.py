@@ -63,7 +63,8 @@ def _pixel_differences(
             raise Unknown(f"the frames of {now.name} differ in size", "target")
         if box := one.without(regions).differing_box(other.without(regions)):
             region = "region " + ",".join(map(str, box))
-            yield Difference(f"pixels differ in {region}" + f" of frame {index + 1}" * (frames > 1), region)
+            where = f"{region} of frame {index + 1}" if frames > 1 else region
+            yield Difference(f"pixels differ in {where}", region)
             return
 
 
@@ -75,7 +76,7 @@ def _outline(content: Content) -> str:
         return f"{summary}, layers: {layers}"
     measures = ("brightness", "contrast", "saturation", "transparency")
     tone = ", ".join(f"{name} {getattr(found, name):.2f}" for name in measures)
-    return f"{summary}, {tone}" + f", {found.frames} frames" * (found.frames > 1)
+    return f"{summary}, {tone}" + (f", {found.frames} frames" if found.frames > 1 else "")
 
 
 def _example(selector: str) -> str:

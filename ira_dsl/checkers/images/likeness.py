@@ -93,7 +93,7 @@ def differing_box(one: Image.Image, other: Image.Image, *, lossy: bool) -> Box |
 
 
 def _box_above(change: Image.Image, noise: int, scale: int) -> Box | None:
-    box = change.point(lambda level: 255 * (level > noise)).getbbox(alpha_only=False)
+    box = change.point(lambda level: 255 if level > noise else 0).getbbox(alpha_only=False)
     if box is None:
         return None
     left, top, right, bottom = (edge * scale for edge in box)

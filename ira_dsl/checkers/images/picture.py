@@ -286,7 +286,8 @@ class Image:
     @member("image.invert().brightness > 0.5")
     def invert(self) -> "Image":
         """Its negative."""
-        table = [*range(255, -1, -1)] * 3 + [*range(256)] * (self.pixels.mode == "RGBA")
+        opacity = list(range(256)) if self.pixels.mode == "RGBA" else []
+        table = list(range(255, -1, -1)) * 3 + opacity
         return self._derived(self.pixels.point(table), "inverted")
 
     @member("image.similarity(image.rotate(180)) < 0.9")

@@ -82,10 +82,8 @@ def read_canvas(data: bytes, name: str) -> Canvas:
         while position := cursor.take(pointer)[0]:
             FRAMES.enforce(len(layers), name)
             layers.append(_read_layer(_Cursor(data, position), pointer))
-        compression, palette = (
-            bytes(properties.get(_COMPRESSION, b"\0")),
-            bytes(properties.get(_PALETTE, b"")[4:772]),
-        )
+        compression = bytes(properties.get(_COMPRESSION, b"\0"))
+        palette = bytes(properties.get(_PALETTE, b"")[4:772])
         return Canvas(
             (width, height), ("RGB", "L", "P")[base], layers, pointer, compression, palette, is_usual
         )

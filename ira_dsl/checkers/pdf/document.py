@@ -166,7 +166,7 @@ class Pdf:
         for line in re.split(r"[\n\t]", text):
             wanted = _unwrapped(line.replace("\xad", ""))
             if (end := self._end_of(wanted, position)) is None:
-                elsewhere = " in its place" * (self._end_of(wanted, 0) is not None)
+                elsewhere = "" if self._end_of(wanted, 0) is None else " in its place"
                 return Finding(False, f"{self} does not have the text {show(line)}{elsewhere}")
             position = end
         return Finding(True, f"{self} has the text {show(text)}")

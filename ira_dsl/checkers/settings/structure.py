@@ -30,7 +30,7 @@ def _form(values: list[Any], depth: int, most: int, *, is_top: bool = True) -> s
         forms.append(_map_form(maps, depth, most, _MOST_KEYS if is_top else most) if depth else "{…}")
     if lists := [value for value in values if isinstance(value, list)]:
         items = [item for each in lists for item in each]
-        count = f"{len(items):,} x " * (len(lists) == 1)
+        count = f"{len(items):,} x " if len(lists) == 1 else ""
         forms.append(f"[{count}{_form(items, depth, most, is_top=is_top)}]" if items else "[]")
     return " or ".join(forms)
 
@@ -44,5 +44,6 @@ def _map_form(maps: list[dict[Any, Any]], depth: int, most: int, listed: int) ->
         f"{printable(str(key)[:_KEY_CHARACTERS])}: {_form(values, depth - 1, most, is_top=False)}"
         for key, values in list(by_key.items())[:listed]
     ]
-    rest = [f"… {len(by_key) - listed:,} more"] * (len(by_key) > listed)
-    return "{" + ", ".join(parts + rest) + "}"
+    if len(by_key) > listed:
+        parts.append(f"… {len(by_key) - listed:,} more")
+    return "{" + ", ".join(parts) + "}"

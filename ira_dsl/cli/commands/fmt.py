@@ -33,6 +33,8 @@ def fmt(paths: tuple[Path, ...], check: bool) -> None:
             continue
         if differs:
             say(f"{printable(str(path))} {verb}")
-        changed, unchanged = changed + differs, unchanged + (not differs)
+            changed += 1
+        else:
+            unchanged += 1
     say(f"{counted(changed, 'file')} {verb}, {unchanged:,} already formatted")
     raise click.exceptions.Exit(WRONG_USAGE if refused else int(check and changed > 0))

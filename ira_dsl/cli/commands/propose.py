@@ -7,7 +7,7 @@ from ira_dsl.cli import options
 from ira_dsl.cli.options import Settings
 from ira_dsl.cli.output import say, say_diagnostics, say_notes
 from ira_dsl.storage import write_text
-from ira_dsl.views.text import counted
+from ira_dsl.views.text import counted, spending_text
 
 
 @click.command()
@@ -43,11 +43,7 @@ def propose(
     say_diagnostics(each._replace(file=str(output or each.file)) for each in proposal.diagnostics)
     say_notes(proposal.notes)
     conditions = proposal.rules.program.conditions
-    compiled = (
-        f"{sum(bool(each.term) for each in conditions)} of {counted(len(conditions), 'condition')} compiled"
-    )
-    spent = (
-        f"{counted(proposal.ledger.model_calls, 'model call')}, {counted(proposal.ledger.tokens, 'token')}"
-    )
-    say(f"{compiled} ({spent})", err=True)
+    compiled = sum(each.term is not None for each in conditions)
+    spent = spending_text(proposal.ledger.model_calls, proposal.ledger.tokens)
+    say(f"{compiled} of {counted(len(conditions), 'condition')} compiled ({spent})", err=True)
     raise click.exceptions.Exit(int(any(each.severity == "error" for each in proposal.diagnostics)))

@@ -1,5 +1,6 @@
 """Rules from a change. Each check was tried: it passes afterwards and fails at first. Guards pass on both."""
 
+import glob
 import posixpath
 import re
 import stat
@@ -71,15 +72,8 @@ class _Drafter:
 
     def statements(self) -> list[str]:
         if not self._checks:
-            raise UsageError(
-                "; ".join(
-                    [
-                        "no change was found from which a rule could be drafted",
-                        *self._survey.inventory.unread,
-                        *self.notes,
-                    ]
-                )
-            )
+            problem = "no change was found from which a rule could be drafted"
+            raise UsageError("; ".join([problem, *self._survey.inventory.unread, *self.notes]))
         return [*self._checks, *self._guards]
 
     def _check(self, name: str, candidates: Iterable[str]) -> bool:
@@ -142,8 +136,9 @@ class _Drafter:
         name, content = posixpath.basename(change.path), self._content(change)
         differences = in_whole_paragraphs(list(in_ranges(change.differences, self._states)), self._states)
         for group in _by_property(differences):
-            title = f"{name}: " * (not change.is_viewed) + group[0].message
-            title += f" (and {len(group) - 1} more)" * (len(group) > 1)
+            title = group[0].message if change.is_viewed else f"{name}: {group[0].message}"
+            if len(group) > 1:
+                title += f" (and {len(group) - 1} more)"
             if not self._check(title, (pin for each in group for pin in self._candidates(each, content))):
                 self._check_loosely(
                     change, title, _selectors(each for each in differences if each not in group)
@@ -175,11 +170,12 @@ class _Drafter:
         for change in self._survey.changes:
             for path in (change.path, change.origin if change.kind == "moved" else None):
                 if path and (folder := _users_folder(path)):
-                    name = re.sub(r"[*?[]", r"[\g<0>]", path.removeprefix(f"{folder}/"))
+                    name = glob.escape(path.removeprefix(f"{folder}/"))
                     folders.setdefault(folder, []).append(name if "/" in name else f"./{name}")
         for folder, names in folders.items():
             if folder in was and folder in now:
-                self._guard(f"nothing {'else ' * bool(names)}in {folder} changed", _unchanged(folder, names))
+                subject = "nothing else" if names else "nothing"
+                self._guard(f"{subject} in {folder} changed", _unchanged(folder, names))
 
 
 def _users_folder(path: str) -> str:
@@ -199,11 +195,7 @@ def _with_lets(statements: list[str], survey: Survey, states: States) -> list[st
         if text.count(f"({written}") > 1:
             stem = re.sub(r"[^a-z0-9]+", "_", posixpath.basename(change.path).lower())[-40:].strip("_")
             # A name with an underscore and an ending is no keyword, library or variable of a drafted rule.
-            name = (
-                stem
-                if re.fullmatch(r"[a-z]\w*_\w+", stem)
-                else f"file_{stem}".rstrip("_") + "_path" * (not stem)
-            )
+            name = stem if re.fullmatch(r"[a-z]\w*_\w+", stem) else f"file_{stem or 'path'}"
             name = f"{name}_{len(lets) + 1}" if name in lets or find_builtin(name) else name
             lets[name] = written
             text = text.replace(f"({written}", f"({name}")

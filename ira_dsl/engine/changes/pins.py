@@ -142,7 +142,8 @@ def pins_of_difference(difference: Difference, content: Content, states: States)
         yield states.pinned(f"config({path}, {literal(difference.selector)}, default=None)")
     elif format_name == "a SQLite database":
         table = (difference.selector or "").removeprefix("table ").replace('"', '""')
-        yield states.pinned(f"sql({path}, {literal(f'select * from {chr(34)}{table}{chr(34)}')})")
+        query = f'select * from "{table}"'
+        yield states.pinned(f"sql({path}, {literal(query)})")
     elif format_name in ("an image", "a PDF", "an archive", "an XML file", "audio or video"):
         yield from pins_of_file(content, states)
     if name in ("new_pictures", "new_shapes"):

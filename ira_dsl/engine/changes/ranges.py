@@ -30,12 +30,9 @@ def rectangles(cells: Iterable[tuple[int, int]]) -> list[Area]:
             runs.append(Area(row, column, row, column))
     joined: list[Area] = []
     for run in sorted(runs, key=lambda run: (run.top, run.bottom, run.left)):
-        if joined and (joined[-1].top, joined[-1].bottom, joined[-1].right) == (
-            run.top,
-            run.bottom,
-            run.left - 1,
-        ):
-            joined[-1] = joined[-1]._replace(right=run.right)
+        last = joined[-1] if joined else None
+        if last and (last.top, last.bottom, last.right) == (run.top, run.bottom, run.left - 1):
+            joined[-1] = last._replace(right=run.right)
         else:
             joined.append(run)
     return joined
@@ -69,10 +66,8 @@ def in_ranges(differences: Sequence[Difference], states: States) -> Iterator[Dif
         selector, test = _SELECTOR.fullmatch(each.selector or ""), _CONDITION.fullmatch(each.condition or "")
         if selector and test:
             name, address = split_sheet(selector["cell"])
-            kind, cell = (
-                _Kind(selector["property"], name or "", test["sheet"], test["field"]),
-                parse_address(address),
-            )
+            kind = _Kind(selector["property"], name or "", test["sheet"], test["field"])
+            cell = parse_address(address)
             kinds.setdefault(kind, {})[cell.top, cell.left] = each, test["value"]
         else:
             others.append(each)

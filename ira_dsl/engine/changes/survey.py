@@ -72,7 +72,7 @@ def _list_change(label: str, was: Any, now: Any) -> str:
     old, new = Counter(map(show, was)), Counter(map(show, now))
     moves = {"gained": list((new - old).elements()), "lost": list((old - new).elements())}
     told = [
-        f"{verb} {', '.join(items[:3])}" + f" and {len(items) - 3:,} more" * (len(items) > 3)
+        f"{verb} {', '.join(items[:3])}" + (f" and {len(items) - 3:,} more" if len(items) > 3 else "")
         for verb, items in moves.items()
         if items
     ]
@@ -153,9 +153,9 @@ class _Surveyor:
             self._compare(change, Content(content.path, _EMPTY_SETTINGS.get(syntax, b"")))
             return Change(path, "added", change.differences) if change.differences else None
         summary = " ".join(outline(content).split())
-        return Change(
-            path, "added", summary=summary[:_SUMMARY_LENGTH] + "…" * (len(summary) > _SUMMARY_LENGTH)
-        )
+        if len(summary) > _SUMMARY_LENGTH:
+            summary = summary[:_SUMMARY_LENGTH] + "…"
+        return Change(path, "added", summary=summary)
 
     def _viewed(self, views: dict[str, str]) -> Iterator[Difference]:
         for label, expression in views.items():

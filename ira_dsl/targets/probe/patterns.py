@@ -86,7 +86,7 @@ class Search:
         try:
             with os.scandir(self._root.followed(folder)) as entries:
                 for entry in entries:
-                    self._count(1)
+                    self._count_name()
                     if wanted(entry):
                         paths.append(posixpath.join(folder, entry.name))
         except OSError as error:
@@ -94,7 +94,7 @@ class Search:
         return paths
 
     def _exists(self, path: str) -> bool:
-        self._count(1)
+        self._count_name()
         try:
             os.lstat(self._root.unfollowed(path))
         except OSError as error:
@@ -102,8 +102,8 @@ class Search:
             return False
         return True
 
-    def _count(self, names: int) -> None:
-        self._names_seen += names
+    def _count_name(self) -> None:
+        self._names_seen += 1
         self._budgets["searched"].allow(self._names_seen, self._pattern)
 
 

@@ -59,10 +59,14 @@ def _final_screen(job: Job, final: Target) -> bytes | None:
 
 def _showing(job: Job, last: bytes | None) -> Message:
     first = [read_picture(each) for each in job.screenshots]
-    shown = ["the initial screen"] * bool(first) + ["the final screen, last"] * bool(last)
+    shown = [
+        name for name, given in (("the initial screen", first), ("the final screen, last", last)) if given
+    ]
     parts = [f"The task: {literal(job.instruction)}"]
-    parts += [f"The pictures show {' and '.join(shown)}."] * bool(shown)
-    parts += [f"The agent's last message:\n{as_data(job.answer)}"] if job.answer else []
+    if shown:
+        parts.append(f"The pictures show {' and '.join(shown)}.")
+    if job.answer:
+        parts.append(f"The agent's last message:\n{as_data(job.answer)}")
     return Message("user", "\n\n".join(parts), first + ([last] if last else []))
 
 

@@ -28,10 +28,8 @@ def _inlined(name: str, file: str) -> tuple[Element, str]:
 
 
 def _page(title: str, *content: Element | None) -> str:
-    (style, style_source), (script, script_source) = (
-        _inlined("style", "style.css"),
-        _inlined("script", "filters.js"),
-    )
+    style, style_source = _inlined("style", "style.css")
+    script, script_source = _inlined("script", "filters.js")
     policy = (
         f"default-src 'none'; img-src data:; style-src {style_source}; script-src {script_source}; "
         "base-uri 'none'; form-action 'none'"

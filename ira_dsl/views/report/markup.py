@@ -17,7 +17,7 @@ _TOKEN = re.compile(
 
 def _visible(text: str) -> str:
     """Control characters, and those that turn the writing direction, are shown as escapes."""
-    cut = f"… ({len(text):,} characters)" * (len(text) > _LONGEST_TEXT)
+    cut = f"… ({len(text):,} characters)" if len(text) > _LONGEST_TEXT else ""
     return "\n".join(map(printable, text[:_LONGEST_TEXT].replace("\t", "    ").split("\n"))) + cut
 
 

@@ -70,7 +70,8 @@ def filters(count: int) -> Element:
 def row(run: Run, body: Element) -> Element:
     result, label = run.result, run.label
     marks = [label.app, "labelled right" if label.label else "labelled wrong"] if label else []
-    marks += [counted(result.cost.tokens, "token")] * bool(result.cost.model_calls)
+    if result.cost.model_calls:
+        marks.append(counted(result.cost.tokens, "token"))
     where = [run.trace.recording.state.target] if run.trace and not label else []
     problem = [each.reason for each in result.checks if each.status != "pass"][:1]
     summary = tag(

@@ -41,7 +41,9 @@ def _step(step: Step, blobs: Mapping[str, bytes], pictures: Pictures) -> Element
 
 
 def _condition(check: CheckResult, blobs: Mapping[str, bytes], pictures: Pictures) -> Element:
-    marks = ["guard"] * (check.kind == "guard") + [f"weight {check.weight:g}"] * (check.weight != 1)
+    marks = ["guard"] if check.kind == "guard" else []
+    if check.weight != 1:
+        marks.append(f"weight {check.weight:g}")
     chips = (tag("span.chip", mark) for mark in (*marks, _ROUTES[check.route]))
     steps = [_step(step, blobs, pictures) for step in check.steps]
     return tag(
@@ -111,7 +113,8 @@ def _from_trace(trace: Trace, pictures: Pictures) -> Iterator[Element | None]:
     ).items():
         if name not in in_steps and len(figures) < _SHOWN_PICTURES:
             figure = pictures.figure(trace.archive.blobs[name], caption)
-            figures += [] if figure is None else [figure]
+            if figure is not None:
+                figures.append(figure)
     if figures:
         yield tag("div.gallery", *figures)
     if trace.recording.answer is not None:

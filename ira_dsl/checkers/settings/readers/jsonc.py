@@ -42,4 +42,4 @@ def _without_comment(match: re.Match[str]) -> str:
     kept, comment = match.groups("")
     if comment.startswith("/*") and not comment[2:].endswith("*/"):
         raise Broken.at(match.string, match.start(2), "a comment is never closed")
-    return kept + ("\n" * comment.count("\n") or " " * bool(comment))
+    return kept + ("\n" * comment.count("\n") or " ") if comment else kept
