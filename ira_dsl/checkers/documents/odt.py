@@ -14,7 +14,6 @@ from ira_dsl.checkers.documents.odt_lists import item_numbers
 from ira_dsl.checkers.documents.odt_pages import Stretch, page_styles, section_columns
 from ira_dsl.checkers.documents.parts import PAPER, Aside, Block, Drawing, cell_of, drawn_lines, paragraphs_in
 from ira_dsl.checkers.office.attachments import Attachments
-from ira_dsl.checkers.office.fonts import ExactFontName
 from ira_dsl.checkers.office.odf_styles import (
     DRAW,
     OFFICE,
@@ -74,9 +73,7 @@ def _reader(package: Package, part: str) -> TextReader:
     """Files that came from Word measure their tab stops from the margin."""
     items = package.xml("settings.xml").iter("{*}config-item") if "settings.xml" in package else ()
     from_margin = any(item.text == "false" and "TabsRelativeToIndent" in item.values() for item in items)
-    return TextReader(
-        Styles(package, part), paper=PAPER, tabs_from_indent=not from_margin, font=ExactFontName
-    )
+    return TextReader(Styles(package, part), paper=PAPER, tabs_from_indent=not from_margin)
 
 
 def _anchored(parent: Element) -> Iterator[Element]:

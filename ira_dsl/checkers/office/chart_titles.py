@@ -2,17 +2,10 @@
 
 from ira_dsl.checkers.office.package import Element, Package
 
-_PROPERTIES = "docProps/app.xml"
-
 
 def _is_from_office_2007(package: Package) -> bool:
     """XlsxWriter says so too."""
-    if _PROPERTIES not in package:
-        return False
-    properties = package.xml(_PROPERTIES)
-    application, version = (
-        properties.findtext(f"{{*}}{name}") or "" for name in ("Application", "AppVersion")
-    )
+    application, version = package.application()
     return application.startswith("Microsoft") and version.startswith("12.")
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ira_dsl.checkers.colors import Rgb
-from ira_dsl.checkers.office.fonts import FontName
+from ira_dsl.checkers.office.fonts import ExactFontName
 from ira_dsl.checkers.office.odf_styles import (
     SIDES,
     STYLE,
@@ -166,7 +166,7 @@ def text_format(properties: Properties) -> TextFormat:
         1 if position.startswith("super") else -1 if position.startswith("sub") else fraction(position) or 0
     )
     return TextFormat(
-        font=FontName(get("font-family", "").partition(",")[0].strip("'\"")),
+        font=ExactFontName(get("font-family", "").partition(",")[0].strip("'\"")),
         size=round(length(get("font-size")) or 12, 1),
         bold=weight == "bold" or count(weight, 0) >= 600,
         italic=get("font-style") in ("italic", "oblique"),
@@ -201,17 +201,9 @@ def _paragraph_format(properties: Properties) -> ParagraphFormat:
 class TextReader:
     """Reads paragraphs. `around` is the styles of the shape or cell that holds them, the outermost first."""
 
-    def __init__(
-        self,
-        styles: Styles,
-        *,
-        paper: Rgb | None = None,
-        tabs_from_indent: bool = True,
-        font: type[FontName] = FontName,
-    ) -> None:
+    def __init__(self, styles: Styles, *, paper: Rgb | None = None, tabs_from_indent: bool = True) -> None:
         """A highlight in the colour of the `paper` is none."""
         self.styles, self.paper, self._tabs_from_indent = styles, paper, tabs_from_indent
-        self._font = font
         self._text_formats: dict[Context, TextFormat] = {}
         self._formats: dict[tuple[tuple[StyleName, ...], ListItem | None], ParagraphFormat] = {}
 
@@ -238,9 +230,7 @@ class TextReader:
             format = text_format(self.styles.properties("text", *context.styles))
             highlight = None if format.highlight == self.paper else format.highlight
             link = Link(context.link) if context.link else None
-            self._text_formats[context] = replace(
-                format, font=self._font(format.font), highlight=highlight, link=link, field=context.field
-            )
+            self._text_formats[context] = replace(format, highlight=highlight, link=link, field=context.field)
         return self._text_formats[context]
 
     def _resolve(self, names: tuple[StyleName, ...], item: ListItem | None) -> ParagraphFormat:

@@ -35,6 +35,7 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Ru
 # Office files use no others, and zipfile would unpack the others without a bound.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
+_APP_PROPERTIES = "docProps/app.xml"
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
@@ -120,6 +121,13 @@ class Package:
             XML_TREE_SIZE.enforce(self.info(part).file_size, subject)
             self._trees[part] = parse_xml(self.read(part), subject, self.nodes)
         return self._trees[part]
+
+    def application(self) -> tuple[str, str]:
+        """Return the name and version of what last saved an OOXML file, as far as it says."""
+        if _APP_PROPERTIES not in self:
+            return "", ""
+        properties = self.xml(_APP_PROPERTIES)
+        return properties.findtext("{*}Application") or "", properties.findtext("{*}AppVersion") or ""
 
     def relationships(self, part: str = "") -> dict[str, Relationship]:
         """Return an OOXML part's relationships by id; with no part, the package's own."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, TypeAlias
 
 from ira_dsl.checkers.display import show
@@ -24,7 +25,14 @@ class Book:
     def __init__(self, content: Content) -> None:
         self.content = content
         stored = read_book(content)
-        self.format, self.sheets, self.names, self.epoch, self.active, self.separator, self.language = stored
+        self.format, self.sheets, self.names, self.epoch = (
+            stored.format,
+            stored.sheets,
+            stored.names,
+            stored.epoch,
+        )
+        self.active, self.separator, self.language = stored.active, stored.separator, stored.language
+        self.swaps_fonts = cache(stored.swaps_fonts)
         self.referenced = Budget(REFERENCED_CELLS, content.path)
         self.ranges: dict[tuple[StoredSheet, Area], Any] = {}
         """What formulas have read, so that a rule over a long column reads it once."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 from ira_dsl.checkers.colors import Color
 from ira_dsl.checkers.declare import member, record
 from ira_dsl.checkers.display import show
-from ira_dsl.checkers.office.fonts import FontName
+from ira_dsl.checkers.office.fonts import ExactFontName, FontName, SwappedFontName
 from ira_dsl.checkers.spelled import Field
 from ira_dsl.checkers.spreadsheets.book import Book, Plain, clipped, rows_in, stored_formula
 from ira_dsl.checkers.spreadsheets.grid import RichText, Row, Style
@@ -105,7 +105,8 @@ class Cell(Valued):
     @member('cell.font == "Calibri"')
     def font(self) -> FontName:
         """The font's name."""
-        return FontName(self._shown("font"))
+        name = self._shown("font")
+        return SwappedFontName(name) if self._book.swaps_fonts() else ExactFontName(name)
 
     @property
     @member("cell.size == 11")

@@ -156,6 +156,8 @@ class StoredBook(NamedTuple):
     separator: str | None = None
     language: Callable[[], str | None] = lambda: None
     """Where a file states none, LibreOffice saves that of its own region."""
+    swaps_fonts: Callable[[], bool] = lambda: False
+    """Was it saved in a way that puts a font's twin in its place?"""
 
 
 @contextmanager

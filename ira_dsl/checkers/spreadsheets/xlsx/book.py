@@ -58,7 +58,19 @@ def read_xlsx(package: Package) -> StoredBook:
     ]
     view = root.find("{*}bookViews/{*}workbookView")
     active = None if view is None else scopes.get(view.get("activeTab", ""))
-    return StoredBook("xlsx", sheets, names, tables.epoch, active, language=partial(_language, package))
+    return StoredBook(
+        "xlsx",
+        sheets,
+        names,
+        tables.epoch,
+        active,
+        language=partial(_language, package),
+        swaps_fonts=partial(_is_from_libreoffice, package),
+    )
+
+
+def _is_from_libreoffice(package: Package) -> bool:
+    return package.application()[0].startswith("LibreOffice")
 
 
 def _language(package: Package) -> str | None:
