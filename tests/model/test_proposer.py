@@ -94,6 +94,13 @@ def test_only_judge_must_do_without_an_initial_state_that_is_not_given(model, af
     assert "E316" in model.sent(2)
 
 
+@pytest.mark.parametrize("files", [{}, {".config/vlc/vlcrc": ""}])
+def test_the_model_is_told_when_an_application_has_written_no_settings(model, tmp_path, files):
+    model.script(rules_block('check "louder": vlc.setting("qt-max-volume") == 200'))
+    ira_dsl.propose("Let VLC go up to 200%.", make_state(tmp_path, files), model="m")
+    assert ("vlc has no settings file yet" in model.sent()) == (not files)
+
+
 def test_the_model_can_ask(model, before):
     questions = 'topic pdf\nsettings vlc maximum volume\n~/shop/diary.txt\nsheet("~/shop/prices.csv").name'
     model.script(f"```ask\n{questions}\n```", GOOD)

@@ -14,10 +14,10 @@ from ira_dsl.engine.trace import read_trace
 from ira_dsl.model.agent.tools import ReadFile
 from ira_dsl.model.client import Client
 from ira_dsl.model.messages import Message
-from tests.support.desktop import wait_until
 from tests.support.judging import make_state
 from tests.support.reference import AFTER
 from tests.support.sshd import free_port
+from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.real_model
 

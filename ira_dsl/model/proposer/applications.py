@@ -100,6 +100,13 @@ def _named_mail(instruction: str, inspection: Inspection) -> Iterator[str]:
             yield f"[[m.sender, m.subject] for m in thunderbird.mail({literal(folder)})]"
 
 
+def _has_no_settings(app: str, inspection: Inspection) -> bool:
+    file = "chrome.settings_file()" if app == "chrome" else f"{app}.settings_file"
+    with suppress(Unknown):
+        return not evaluate(f"otherwise(file_exists({file}), False)", inspection)
+    return False
+
+
 def standing_lines(topics: Sequence[str], instruction: str, inspection: Inspection) -> Iterator[str]:
     """Yield the values that the task is about. History or mail that it does not mention stay private."""
     for topic in topics:
@@ -110,6 +117,8 @@ def standing_lines(topics: Sequence[str], instruction: str, inspection: Inspecti
             expressions += _named_sites(instruction, inspection)
         if topic == "thunderbird":
             expressions += _named_mail(instruction, inspection)
+        if topic in APPS and _has_no_settings(topic, inspection):
+            yield f"{topic} has no settings file yet. It may write much of its own, so guard none of that."
         if topic in APPS:
             expressions += [
                 f"{topic}.setting({literal(each.key)})" for each in search(topic, instruction, SHOWN_SETTINGS)
