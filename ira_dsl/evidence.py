@@ -15,7 +15,8 @@ anything but a regular file. `tree` does not follow links inside the folder, and
 a folder. `glob` is never absent. Any other kind names a module in `targets/probe/live`.
 """
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
@@ -27,12 +28,23 @@ FILE_KINDS = frozenset({"stat", "read", "hash", "glob", "tree"})
 Problem = Literal["absent", "target", "judge"]
 
 
+def as_pattern(path: str) -> str:
+    """Return the `glob` pattern that matches only this path."""
+    return re.sub(r"[*?[{]", r"[\g<0>]", path)
+
+
 class Request(NamedTuple):
     kind: str
     args: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return " ".join((self.kind, *self.args))
+
+
+def worth_listing(requests: Collection[Request]) -> list[Request]:
+    """A `stat` or `tree` beside a `read` goes without saying."""
+    files = {request.args for request in requests if request.kind == "read"}
+    return [each for each in requests if each.kind not in ("stat", "tree") or each.args not in files]
 
 
 class Observation(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, get_args
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -12,6 +12,12 @@ Cause = Literal["target", "judge"]
 
 class UsageError(Exception):
     """The caller asked for something that cannot be judged. The command exits with 2."""
+
+
+def require_choice(name: str, value: object, choices: object) -> None:
+    """`choices` is a `Literal`."""
+    if value not in get_args(choices):
+        raise UsageError(f"{name} must be one of {', '.join(get_args(choices))}, not {value!r}")
 
 
 class NoValue(Exception):

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ira_dsl.api.rules import RulesLike, has_conditions, loaded
+from ira_dsl.api.rule_files import has_conditions
+from ira_dsl.api.rules import RulesLike, loaded
 from ira_dsl.api.targets import PathName, TargetLike, all_opened, opened_if_given
 from ira_dsl.compiler.diagnostics import Diagnostic
 from ira_dsl.compiler.modules import Libraries, Module, read_source

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ira_dsl.api.outputs import spare_inputs
 from ira_dsl.api.rules import Rules, loads, named_model
-from ira_dsl.api.targets import PathName, TargetLike, all_opened, opened, opened_if_given
+from ira_dsl.api.targets import PathName, TargetLike, all_opened, given_or_recorded, opened, opened_if_given
 from ira_dsl.checkers.display import literal
 from ira_dsl.compiler.diagnostics import Diagnostic
 from ira_dsl.engine.cache import cached_proposal
@@ -20,7 +20,6 @@ from ira_dsl.model.proposer.briefing import Briefing
 from ira_dsl.model.proposer.dialogue import Proposer
 from ira_dsl.outcomes import Unknown, UsageError
 from ira_dsl.targets.base import Target
-from ira_dsl.targets.recording import Recording
 
 INSTRUCTION_LENGTH = Limit("the length of an instruction", 50_000, "characters", "judge")
 SCREENSHOT_SIZE = Limit("the size of a screenshot", 20 * MB, "bytes", "judge")
@@ -126,7 +125,7 @@ def judge(
     client, pictures = _client(instruction, model), list(map(read_picture, screenshots))
     last = None if final_screenshot is None else read_picture(final_screenshot)
     with opened(target) as final, opened_if_given(before) as initial:
-        initial = initial or (final.initial if isinstance(final, Recording) else None)
+        initial = given_or_recorded(final, initial, None)[0]
         try:
             briefing = Briefing(instruction, initial, pictures, last)
             rules, initial = _cached_rules(client, briefing), briefing.before

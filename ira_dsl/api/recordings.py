@@ -8,15 +8,13 @@ from ira_dsl.api.outputs import spare_inputs
 from ira_dsl.api.rules import Rules, RulesLike, Unsaved, loaded
 from ira_dsl.api.targets import PathName, TargetLike, opened
 from ira_dsl.checkers.display import show
-from ira_dsl.compiler.modules import Libraries
 from ira_dsl.compiler.program import Program
 from ira_dsl.engine import keeping
 from ira_dsl.engine.conditions import gather_everything
 from ira_dsl.engine.inspection import Inspection
 from ira_dsl.engine.result import CheckResult, Result
-from ira_dsl.engine.trace import StoredRun, read_trace, write_snapshot
+from ira_dsl.engine.trace import read_trace, write_snapshot
 from ira_dsl.evidence import Request
-from ira_dsl.grammar.syntax import Source
 from ira_dsl.outcomes import UsageError
 from ira_dsl.targets.recording import Recording
 
@@ -72,12 +70,8 @@ def snapshot(
     return notes + list(dict.fromkeys(each.message for each in seen if each.problem in ("target", "judge")))
 
 
-def stored_rules(run: StoredRun) -> Rules:
-    """The rules of a trace, with its libraries as they were then."""
-    stored = run.rules
-    return Rules(
-        Program(Source(stored.file, stored.text), Libraries(recorded=stored.libraries), stored.variables)
-    )
+def _statuses(result: Result) -> list[str]:
+    return [each.status for each in result.checks]
 
 
 def replay(trace: PathName, rules: RulesLike | None = None) -> Result:
@@ -92,7 +86,7 @@ def replay(trace: PathName, rules: RulesLike | None = None) -> Result:
         settled = ((each, by_agent.get((each.kind, each.name), each)) for each in conditions)
         return [replace(old, weight=new.weight, line=new.line) for new, old in settled]
 
-    result = loaded(rules or stored_rules(run)).check(
+    result = loaded(rules or Rules(run.rules.compiled())).check(
         recording,
         unsaved="memory" if run.unsaved_from_memory else "disk",
         trace=False,
@@ -100,8 +94,6 @@ def replay(trace: PathName, rules: RulesLike | None = None) -> Result:
         **asdict(run.scoring),
     )
     result.trace = str(trace)
-    if rules is None and [each.status for each in result.checks] != [
-        each.status for each in run.result.checks
-    ]:
+    if rules is None and _statuses(result) != _statuses(run.result):
         result.notes.append(f"this differs from the recorded result, whose verdict was {run.result.verdict}")
     return result

@@ -5,24 +5,22 @@ import time
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime, timedelta
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from ira_dsl.api.outputs import spare_inputs
 from ira_dsl.api.targets import PathName, TargetLike, given_or_recorded, opened, opened_if_given
 from ira_dsl.checkers.display import literal
 from ira_dsl.compiler.diagnostics import Diagnostic, RuleFileError
-from ira_dsl.compiler.modules import Libraries, Module, make_source, read_source
+from ira_dsl.compiler.modules import Libraries, make_source, read_source
 from ira_dsl.compiler.program import Program
 from ira_dsl.engine.conditions import compiled_conditions_pass
-from ira_dsl.engine.housekeeping import TRACES
 from ira_dsl.engine.inspection import Inspection
 from ira_dsl.engine.judging import Ledger, Verifier, reach_verdict
 from ira_dsl.engine.result import Result
 from ira_dsl.engine.score import RewardKind, Scoring, UnknownPolicy
-from ira_dsl.engine.trace import fresh_trace_path, write_trace
-from ira_dsl.grammar.statements import split_statements
+from ira_dsl.engine.trace import keep_trace, trace_archive
 from ira_dsl.grammar.syntax import Source
-from ira_dsl.outcomes import UsageError
+from ira_dsl.outcomes import UsageError, require_choice
 
 Unsaved = Literal["disk", "memory"]
 
@@ -78,13 +76,9 @@ class Rules:
         for the default place, or False for none. `verifier` stands in for the agent, and `ledger` holds
         what was already spent on this verdict.
         """
-        started, ledger, scoring = (
-            time.perf_counter(),
-            ledger or Ledger(),
-            Scoring(reward, unknown, threshold),
-        )
-        if unsaved not in ("disk", "memory"):
-            raise UsageError(f"unsaved must be disk or memory, not {unsaved!r}")
+        started, ledger = time.perf_counter(), ledger or Ledger()
+        scoring = Scoring(reward, unknown, threshold)
+        require_choice("unsaved", unsaved, Unsaved)
         if not 0 <= wait < float("inf"):
             raise UsageError(f"wait must be a number of seconds from 0, not {wait}")
         if not isinstance(trace, bool):
@@ -94,22 +88,14 @@ class Rules:
             initial, answer = given_or_recorded(final, initial, answer)
             while True:
                 inspection = Inspection(final, initial, answer=answer, from_memory=unsaved == "memory")
-                if time.perf_counter() - started >= wait or compiled_conditions_pass(
-                    self.program, inspection
-                ):
+                is_last_try = time.perf_counter() - started >= wait
+                if is_last_try or compiled_conditions_pass(self.program, inspection):
                     break
                 time.sleep(_PAUSE_BEFORE_RETRY)
             result = reach_verdict(self.program, inspection, scoring, verifier, ledger)
         if trace is not False:
-            path = fresh_trace_path() if trace is True else Path(trace)
-            result.trace = str(path)
-            try:
-                write_trace(path, self.program, inspection, scoring, ledger, result)
-            except OSError as error:
-                result.trace = None
-                result.notes.append(f"the trace {path} could not be written: {error.strerror or error}")
-            if trace is True:
-                TRACES.note_written(path)
+            archive = trace_archive(self.program, inspection, scoring, ledger, result)
+            keep_trace(archive, result, None if trace is True else Path(trace))
         return result
 
     def _agent(self, model: str | None, allow_gui: bool, ledger: Ledger) -> Verifier | None:
@@ -176,37 +162,3 @@ def loads(
 
 def loaded(rules: RulesLike) -> Rules:
     return rules if isinstance(rules, Rules) else load(rules)
-
-
-def has_conditions(path: Path) -> bool:
-    """A file with none is a library."""
-    statements, mistakes = split_statements(read_source(path))
-    return bool(mistakes) or any(each.header.kind in ("check", "guard") for each in statements)
-
-
-def rule_files(paths: Sequence[Path], *, with_libraries: bool = False) -> list[Path]:
-    """Return the files, with each folder replaced by the rule files below it."""
-    files = []
-    for path in paths:
-        below = [each for each in sorted(path.rglob("*.ira")) if each.is_file()] if path.is_dir() else None
-        if below is None:
-            files.append(path)
-            continue
-        visible = [each for each in below if not any(part[0] == "." for part in each.relative_to(path).parts)]
-        if not (found := [each for each in visible if with_libraries or has_conditions(each)]):
-            raise UsageError(f"there is no rule file in {path}")
-        files += found
-    return list(dict.fromkeys(files))
-
-
-def overrides_for(path: Path, variables: Mapping[str, str]) -> dict[str, str]:
-    """Return those of `variables` for which the file has a let."""
-    lets = Module(read_source(path), Libraries()).names("let") if variables else []
-    return {name: value for name, value in variables.items() if name in lets}
-
-
-def load_all(paths: Sequence[Path], *, variables: Mapping[str, str], **options: Any) -> dict[str, Rules]:
-    """Load files and folders. A variable overrides the let in each file that has it, and must be in one."""
-    own = {path: overrides_for(path, variables) for path in rule_files(paths)}
-    unmatched = {name: variables[name] for name in variables.keys() - set().union(*own.values())}
-    return {str(path): load(path, variables=own[path] | unmatched, **options) for path in own}

@@ -16,6 +16,7 @@ from ira_dsl.compiler.diagnostics import RuleFileError
 from ira_dsl.compiler.members import member_names
 from ira_dsl.compiler.modules import Libraries, Module, make_source, read_source
 from ira_dsl.engine.expressions import compile_expression
+from ira_dsl.evidence import as_pattern
 from ira_dsl.grammar.statements import split_statements
 from ira_dsl.outcomes import NoValue, UsageError
 from ira_dsl.targets.base import Target
@@ -120,7 +121,7 @@ class Scratchpad:
     def _paths(self, start: str) -> list[str]:
         if not start.startswith(("/", "~/")):
             return []
-        pattern = literal(re.sub(r"[*?[{]", r"[\g<0>]", start) + "*")
+        pattern = literal(as_pattern(start) + "*")
         try:
             query = f'[(path, otherwise(file(path).kind == "folder", False)) for path in glob({pattern})]'
             found: list[tuple[TargetPath, bool]] = evaluate(query, self._target).value

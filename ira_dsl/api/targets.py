@@ -1,15 +1,14 @@
 """Targets as callers give them: already open, or by address."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import TypeAlias
 
+from ira_dsl.targets.address import PathName as PathName
 from ira_dsl.targets.address import open_target
 from ira_dsl.targets.base import Target
 from ira_dsl.targets.recording import Recording
 
-PathName: TypeAlias = str | os.PathLike[str]
 TargetLike: TypeAlias = Target | PathName
 
 connect = open_target

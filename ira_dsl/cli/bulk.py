@@ -4,7 +4,6 @@ import sys
 import time
 from collections.abc import Mapping
 from functools import wraps
-from pathlib import Path
 from typing import Any, Self, get_args
 
 import click
@@ -13,8 +12,6 @@ from ira_dsl.cli import options
 from ira_dsl.cli.output import say, say_json
 from ira_dsl.training.jobs import Evaluator
 from ira_dsl.training.pool import DEFAULT_CONCURRENCY
-
-FILE = click.Path(path_type=Path, readable=False)
 
 pool_options = options.grouped(
     "pooling",

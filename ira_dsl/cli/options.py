@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any, get_args
 
 import click
@@ -15,10 +16,11 @@ from ira_dsl.targets.base import Target
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
-Settings = dict[str, Any]
+OptionGroup = dict[str, Any]
 
 # It checks nothing, and lets a shell complete the names of files.
 PATH = click.Path(readable=False)
+PATH_OBJECT = click.Path(path_type=Path, readable=False)
 
 
 def grouped(name: str, **options: Decorator) -> Decorator:
@@ -46,12 +48,12 @@ def _assignments(
     return dict(each.split("=", 1) for each in given)
 
 
-def open_for_command(address: str, connection: Settings) -> Target:
+def open_for_command(address: str, connection: OptionGroup) -> Target:
     """Open a target, and close it when the command ends."""
     return click.get_current_context().with_resource(connect(address, **connection))
 
 
-def open_if_given(address: str | None, connection: Settings) -> Target | None:
+def open_if_given(address: str | None, connection: OptionGroup) -> Target | None:
     return None if address is None else open_for_command(address, connection)
 
 
@@ -196,5 +198,5 @@ known_states_options = grouped(
 )
 
 
-def open_known(known: Settings, connection: Settings) -> Settings:
+def open_known(known: OptionGroup, connection: OptionGroup) -> OptionGroup:
     return {name: [open_for_command(each, connection) for each in given] for name, given in known.items()}

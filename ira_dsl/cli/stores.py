@@ -40,8 +40,8 @@ def store_commands(store: housekeeping.StoreName, noun: str, help: str) -> click
     @click.option("--max-size", type=click.FloatRange(0), metavar="MB", help="Keep the newest that fit.")
     @click.option("--all", "everything", is_flag=True)
     def prune(days: float | None, max_size: float | None, everything: bool) -> None:
-        say(
-            f"removed {total(housekeeping.prune(store, days=days, megabytes=-1 if everything else max_size))}"
-        )
+        # Not even an empty file fits in less than nothing.
+        removed = housekeeping.prune(store, days=days, megabytes=-1 if everything else max_size)
+        say(f"removed {total(removed)}")
 
     return group

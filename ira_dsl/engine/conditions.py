@@ -13,7 +13,7 @@ from ira_dsl.engine.evaluate import prepare
 from ira_dsl.engine.inspection import Inspection
 from ira_dsl.engine.result import CheckResult
 from ira_dsl.engine.run import Run, attempt, value_of
-from ira_dsl.evidence import Request
+from ira_dsl.evidence import Request, worth_listing
 from ira_dsl.outcomes import Absent, NoValue, Pending, Unknown
 from ira_dsl.targets.base import DEFAULT_HOME
 
@@ -56,14 +56,10 @@ def value_in(inspection: Inspection, term: Term) -> Any:
 
 
 def evidence_read(state: State) -> list[str]:
-    """Describe what the last condition asked for. A `stat` or `tree` beside a `read` goes without saying."""
+    """Describe what the last condition asked for."""
     lines = []
     for each, prefix in {state.initial: "before: ", state: ""}.items():
-        touched = each.touched if each else {}
-        files = {request.args for request in touched if request.kind == "read"}
-        lines += [
-            f"{prefix}{it}" for it in touched if it.kind not in ("stat", "tree") or it.args not in files
-        ]
+        lines += [f"{prefix}{request}" for request in worth_listing(each.touched if each else ())]
     hidden = len(lines) - _SHOWN_EVIDENCE
     return lines[:_SHOWN_EVIDENCE] + ([f"and {hidden} more"] if hidden > 0 else [])
 

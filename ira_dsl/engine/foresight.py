@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from ira_dsl.compiler.terms import Term, Variable
+from ira_dsl.evidence import as_pattern
 
 _Spellings = Mapping[Variable, str]
 _MOST_TERMS = 20_000
@@ -13,7 +14,7 @@ def _spelling(term: Term, arguments: _Spellings, depth: int = 8) -> str:
     """Return a pattern that a path matches, with `*` for each part that is not constant."""
     term = term.unconverted()
     if term.kind == "constant" and isinstance(term.data, str):
-        return re.sub(r"[*?[{]", r"[\g<0>]", term.data)
+        return as_pattern(term.data)
     if depth and term.kind == "let":
         return _spelling(term.data.body, {}, depth - 1)
     if depth and term.role == "operator" and term.data.name in ("+", "f"):

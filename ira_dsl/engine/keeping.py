@@ -4,14 +4,13 @@ import posixpath
 from collections.abc import Sequence
 from contextlib import suppress
 
+from ira_dsl.checkers.files.compare import SQLITE_JOURNALS, SQLITE_MAGIC
 from ira_dsl.checkers.state import State
 from ira_dsl.compiler.terms import Term
 from ira_dsl.engine.foresight import initial_reads
 from ira_dsl.engine.inspection import Inspection
 from ira_dsl.evidence import Request
 from ira_dsl.outcomes import NoValue
-
-_DATABASE_COMPANIONS = ("-wal", "-journal")
 
 
 def _matches(state: State, pattern: str) -> list[str]:
@@ -34,8 +33,8 @@ def _want_folders_whole(state: State) -> None:
                 state.want(Request("stat", (path,)))
                 if entry["kind"] == "file":
                     state.want_file(path)
-        elif request.kind == "read" and seen.blob and seen.blob.startswith(b"SQLite format 3"):
-            state.want(*(Request("read", (request.args[0] + suffix,)) for suffix in _DATABASE_COMPANIONS))
+        elif request.kind == "read" and seen.blob and seen.blob.startswith(SQLITE_MAGIC):
+            state.want(*(Request("read", (request.args[0] + suffix,)) for suffix in SQLITE_JOURNALS))
 
 
 def _want_listings(state: State, pattern: str) -> None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
 from ira_dsl.checkers.values import NUMBER_TOLERANCE
 from ira_dsl.engine.result import CheckResult, Verdict
-from ira_dsl.outcomes import UsageError
+from ira_dsl.outcomes import UsageError, require_choice
 
 RewardKind = Literal["weighted", "binary"]
 UnknownPolicy = Literal["null", "zero", "skip"]
@@ -19,9 +19,8 @@ class Scoring:
     threshold: float | None = None
 
     def __post_init__(self) -> None:
-        for name, choices in (("reward", get_args(RewardKind)), ("unknown", get_args(UnknownPolicy))):
-            if getattr(self, name) not in choices:
-                raise UsageError(f"{name} must be one of {', '.join(choices)}, not {getattr(self, name)!r}")
+        require_choice("reward", self.reward, RewardKind)
+        require_choice("unknown", self.unknown, UnknownPolicy)
         if self.threshold is not None and not 0 <= self.threshold <= 1:
             raise UsageError(f"the threshold must be from 0 to 1, not {self.threshold}")
 

@@ -6,13 +6,16 @@ import time
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
+from ira_dsl.compiler.modules import Libraries
 from ira_dsl.compiler.program import Program
+from ira_dsl.engine.housekeeping import TRACES
 from ira_dsl.engine.inspection import Inspection
 from ira_dsl.engine.judging import Ledger
 from ira_dsl.engine.result import Result
 from ira_dsl.engine.score import Scoring
+from ira_dsl.grammar.syntax import Source
 from ira_dsl.outcomes import UsageError
 from ira_dsl.storage import trace_folder
 from ira_dsl.targets.archive import Archive, read_archive, write_archive
@@ -28,6 +31,14 @@ class StoredRules:
     text: str
     libraries: dict[str, str]
     variables: dict[str, str]
+
+    @classmethod
+    def of(cls, program: Program) -> Self:
+        return cls(program.source.name, program.source.text, program.library_sources, program.variables)
+
+    def compiled(self) -> Program:
+        """With its libraries as they were then."""
+        return Program(Source(self.file, self.text), Libraries(recorded=self.libraries), self.variables)
 
 
 @dataclass
@@ -70,15 +81,27 @@ def write_snapshot(path: Path, inspection: Inspection) -> None:
     write_archive(path, Archive(_evidence(inspection, states, blobs), blobs))
 
 
-def write_trace(
-    path: Path, program: Program, inspection: Inspection, scoring: Scoring, ledger: Ledger, result: Result
-) -> None:
-    rules = StoredRules(program.source.name, program.source.text, program.library_sources, program.variables)
-    run = StoredRun(rules, scoring, inspection.state.unsaved_from_memory, result, ledger.exchanges)
-    blobs = dict(ledger.attachments)
-    write_archive(
-        path, Archive(_evidence(inspection, inspection.recorded(), blobs) | {"run": asdict(run)}, blobs)
+def trace_archive(
+    program: Program, inspection: Inspection, scoring: Scoring, ledger: Ledger, result: Result
+) -> Archive:
+    run = StoredRun(
+        StoredRules.of(program), scoring, inspection.state.unsaved_from_memory, result, ledger.exchanges
     )
+    blobs = dict(ledger.attachments)
+    return Archive(_evidence(inspection, inspection.recorded(), blobs) | {"run": asdict(run)}, blobs)
+
+
+def keep_trace(archive: Archive, result: Result, path: Path | None) -> None:
+    """Write it to `path`, or to the default folder. The result says where it is, or why it is not."""
+    place = path or fresh_trace_path()
+    result.trace = archive.manifest["run"]["result"]["trace"] = str(place)
+    try:
+        write_archive(place, archive)
+    except OSError as error:
+        result.trace = None
+        result.notes.append(f"the trace {place} could not be written: {error.strerror or error}")
+    if path is None:
+        TRACES.note_written(place)
 
 
 def read_trace(path: Path) -> Trace:

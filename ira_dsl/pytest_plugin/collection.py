@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 import pytest
 
-from ira_dsl.api.rules import has_conditions
+from ira_dsl.api.rule_files import has_conditions
 from ira_dsl.checkers.display import printable
 from ira_dsl.engine.result import CheckResult, Result
 from ira_dsl.outcomes import UsageError

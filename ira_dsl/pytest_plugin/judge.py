@@ -11,7 +11,8 @@ import pytest
 from ira_dsl.api.evaluation import evaluate
 from ira_dsl.api.project import project_settings
 from ira_dsl.api.recordings import capture
-from ira_dsl.api.rules import Rules, load, loads, overrides_for
+from ira_dsl.api.rule_files import overrides_for
+from ira_dsl.api.rules import Rules, load, loads
 from ira_dsl.api.targets import PathName, TargetLike, connect
 from ira_dsl.engine.result import Result
 from ira_dsl.outcomes import Unknown, UsageError

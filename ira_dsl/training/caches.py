@@ -15,7 +15,6 @@ from ira_dsl.compiler.program import Program
 from ira_dsl.engine.inspection import Baseline
 from ira_dsl.engine.trace import StoredRules
 from ira_dsl.evidence import Observation, Request
-from ira_dsl.grammar.syntax import Source
 from ira_dsl.limits import MB
 from ira_dsl.outcomes import UsageError
 from ira_dsl.targets.base import Target
@@ -91,8 +90,7 @@ class RuleCache:
     def restore(self, stored: StoredRules) -> Rules:
         """Compile rules that came with the text of their libraries."""
         if (known := self._compiled.get(key := repr(stored))) is None:
-            source, libraries = Source(stored.file, stored.text), Libraries(recorded=stored.libraries)
-            self._compiled.put(key, known := Rules(Program(source, libraries, stored.variables)))
+            self._compiled.put(key, known := Rules(stored.compiled()))
         return known
 
 

@@ -3,13 +3,10 @@
 import logging
 import os
 from contextlib import ExitStack
-from pathlib import Path
 
-from ira_dsl.engine.housekeeping import TRACES
 from ira_dsl.engine.judging import Ledger
-from ira_dsl.engine.trace import fresh_trace_path
+from ira_dsl.engine.trace import keep_trace
 from ira_dsl.outcomes import Unknown, UsageError
-from ira_dsl.targets.archive import Archive, write_archive
 from ira_dsl.training.jobs import Job, JobResult, Settings, is_remote
 from ira_dsl.training.parcels import StaysHere, judge_parcel, pack
 from ira_dsl.training.processes import Processes
@@ -70,24 +67,12 @@ class Cluster:
             result, trace = self._ray.get(task.remote(parcel))
         except self._ray.exceptions.RayError as error:
             return unjudged(Unknown(f"Ray could not judge this job: {str(error).strip()[-300:]}"), ledger)
-        if trace is not None:
-            _keep(trace, result, trace_path(job, settings))
+        if trace is not None:  # Written anew, it has its own path in it, and this machine's seal.
+            place = trace_path(job, settings)
+            keep_trace(trace, result, None if isinstance(place, bool) else place)
         return result
 
     def close(self) -> None:
         self._worker.close()
         if self._is_ours:
             self._ray.shutdown()
-
-
-def _keep(trace: Archive, result: JobResult, place: Path | bool) -> None:
-    """Written anew, it has its own path in it, and this machine's seal."""
-    path = fresh_trace_path() if isinstance(place, bool) else place
-    result.trace = trace.manifest["run"]["result"]["trace"] = str(path)
-    try:
-        write_archive(path, trace)
-    except OSError as error:
-        result.trace = None
-        result.notes.append(f"the trace {path} could not be written: {error.strerror or error}")
-    if place is True:
-        TRACES.note_written(path)

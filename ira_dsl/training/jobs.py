@@ -7,14 +7,14 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, Literal, Self, get_args
+from typing import Any, Literal, Self
 
 from ira_dsl.api.rules import Unsaved, named_model, spelled_variables
 from ira_dsl.checkers.display import printable
 from ira_dsl.compiler.diagnostics import suggestion
 from ira_dsl.engine.result import Cost, Result
 from ira_dsl.engine.score import RewardKind, Scoring, UnknownPolicy
-from ira_dsl.outcomes import NoValue, UsageError
+from ira_dsl.outcomes import NoValue, UsageError, require_choice
 from ira_dsl.targets.address import DEFAULT_TIMEOUT, PathName
 
 JobId = str | int
@@ -145,9 +145,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         Scoring(self.reward, self.unknown, self.threshold)
-        for name, choices in (("unsaved", get_args(Unsaved)), ("evaluator", get_args(Evaluator))):
-            if getattr(self, name) not in choices:
-                raise UsageError(f"{name} must be one of {', '.join(choices)}, not {getattr(self, name)!r}")
+        require_choice("unsaved", self.unsaved, Unsaved)
+        require_choice("evaluator", self.evaluator, Evaluator)
 
     @classmethod
     def of(cls, **options: Any) -> Self:
@@ -163,6 +162,11 @@ class Settings:
                 raise UsageError(f"cannot keep traces in {traces}: {error.strerror}") from None
         libraries = [Path(folder).absolute() for folder in given.libraries]
         return replace(given, model=model, libraries=libraries, traces=traces)
+
+    @classmethod
+    def for_trainer(cls, **options: Any) -> Self:
+        """Strict unless told otherwise: a whole training must not go by on rules that do not compile."""
+        return cls.of(**{"strict": True} | options)
 
     @property
     def checking(self) -> dict[str, Any]:

@@ -65,8 +65,7 @@ def pack(job: Job, settings: Settings, rules: Rules, ledger: Ledger) -> Parcel:
         keys = _keys(job) if any(str(each).startswith("ssh://") for each in (job.target, job.before)) else {}
     except OSError:
         raise StaysHere from None
-    stored = StoredRules(program.source.name, program.source.text, program.library_sources, program.variables)
-    return Parcel(job, replace(settings, model=None), stored, final, initial, keys, ledger)
+    return Parcel(job, replace(settings, model=None), StoredRules.of(program), final, initial, keys, ledger)
 
 
 def _keys(job: Job) -> dict[str, bytes]:

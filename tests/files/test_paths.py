@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+import ira_dsl
 from tests.support.artifacts import verdict_on
 from tests.support.judging import assert_passes, judge, make_state
 
@@ -97,3 +98,10 @@ def test_text_past_its_limit_is_unknown(target, monkeypatch):
     monkeypatch.setattr("ira_dsl.checkers.files.text.TEXT_SIZE.most", 4)
     result = judge('"x" not in file("~/a.txt").text', target)
     assert (result.status, result.cause) == ("unknown", "target")
+
+
+@pytest.mark.parametrize("home", ["/home/a[b]", "/home/{a,b}"])
+def test_the_home_in_a_pattern_is_no_pattern(tmp_path, home):
+    (folder := tmp_path / home[1:]).mkdir(parents=True)
+    (folder / "a.txt").touch()
+    assert_passes('glob("~/*.txt") == ["~/a.txt"]', ira_dsl.connect(tmp_path, home=home))

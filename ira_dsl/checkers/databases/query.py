@@ -6,12 +6,10 @@ from typing import Annotated, Any
 
 from ira_dsl.checkers.declare import Checked, builtin
 from ira_dsl.checkers.display import as_text
-from ira_dsl.checkers.files.compare import SQLITE_MAGIC
+from ira_dsl.checkers.files.compare import SQLITE_JOURNALS, SQLITE_MAGIC
 from ira_dsl.checkers.files.isolation import isolated
 from ira_dsl.checkers.state import Content, State
 from ira_dsl.outcomes import Absent
-
-_JOURNALS = ("-wal", "-journal")
 
 
 def _validate_query(query: str) -> None:
@@ -36,7 +34,7 @@ def read_database(state: State, path: str) -> Content:
     from ira_dsl.checkers.databases.reader import settle
 
     path = state.absolute(path)
-    for ending in ("", *_JOURNALS):
+    for ending in ("", *SQLITE_JOURNALS):
         state.want_file(path + ending)
     content = state.read(path)
     if content.data and not content.data.startswith(SQLITE_MAGIC):
@@ -44,7 +42,7 @@ def read_database(state: State, path: str) -> Content:
     memory = content.parse(_Memory)
     if memory.settled is None:
         journals = {}
-        for ending in _JOURNALS:
+        for ending in SQLITE_JOURNALS:
             with suppress(Absent):
                 journals[ending] = state.read(path + ending).data
         pending = any(journals.values())

@@ -10,6 +10,14 @@ from ira_dsl.checkers.state import Content, State
 from ira_dsl.outcomes import Absent, Unknown
 
 SQLITE_MAGIC = b"SQLite format 3\0"
+SQLITE_JOURNALS = ("-wal", "-journal")
+"""The endings of the files beside a database that hold its last changes."""
+
+
+def database_beside(path: str) -> str | None:
+    """Return the path of the database that this file would belong to, going by its name."""
+    owner, _, ending = path.rpartition("-")
+    return owner if f"-{ending}" in (*SQLITE_JOURNALS, "-shm") else None
 
 
 def read_whole(state: State, path: str) -> Content:

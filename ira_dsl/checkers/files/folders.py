@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ira_dsl.checkers.display import literal, show
-from ira_dsl.checkers.files.compare import SQLITE_MAGIC, differences, read_whole
+from ira_dsl.checkers.files.compare import SQLITE_MAGIC, database_beside, differences, read_whole
 from ira_dsl.checkers.files.patterns import Pattern
 from ira_dsl.checkers.formats import Difference
 from ira_dsl.checkers.state import State
@@ -36,7 +36,6 @@ _LITTER_NAMES = (
     ".xsession-errors*",
 )
 _LITTER = re.compile("|".join(map(fnmatch.translate, _LITTER_NAMES)))
-_JOURNALS = ("wal", "shm", "journal")
 
 
 def is_litter(path: str) -> bool:
@@ -87,8 +86,8 @@ def _is_file(name: str, entries: Entries) -> bool:
 
 def _database_of(name: str, was: Entries, now: Entries, old: State, folder: TargetPath) -> str | None:
     """Return the database whose journal this is."""
-    owner, _, ending = name.rpartition("-")
-    if ending not in _JOURNALS or not (_is_file(owner, was) and _is_file(owner, now)):
+    owner = database_beside(name)
+    if not owner or not (_is_file(owner, was) and _is_file(owner, now)):
         return None
     return owner if old.read(f"{folder.portable}/{owner}").data.startswith(SQLITE_MAGIC) else None
 
@@ -101,13 +100,14 @@ def _entry_difference(
         return Difference(f"{show(name)} is new", f"./{name}", exists)
     if now is None:
         return Difference(f"{show(name)} is gone", f"./{name}", f"not {exists}")
-    return Difference(f"{show(name)} was {_described(was)}, is now {_described(now)}", f"./{name}")
+    old, new = (described_entry(each["kind"], each["link"]) for each in (was, now))
+    return Difference(f"{show(name)} was {old}, is now {new}", f"./{name}")
 
 
-def _described(entry: Mapping[str, Any]) -> str:
-    if entry["kind"] == "link":
-        return f"a link to {show(entry['link'])}"
-    return "a special file" if entry["kind"] == "other" else f"a {entry['kind']}"
+def described_entry(kind: str, link: str | None) -> str:
+    if link is not None:
+        return f"a link to {show(link)}"
+    return "a special file" if kind == "other" else f"a {kind}"
 
 
 def _file_differences(old: State, new: State, paths: Mapping[str, str]) -> Iterator[Difference]:

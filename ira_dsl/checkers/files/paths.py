@@ -1,7 +1,6 @@
 """`file_exists`, `glob` and `file`."""
 
 import posixpath
-import re
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
@@ -10,7 +9,7 @@ from ira_dsl.checkers.files.lines import lines_of
 from ira_dsl.checkers.files.text import text_of
 from ira_dsl.checkers.state import State
 from ira_dsl.checkers.values import TargetPath, Tolerant, is_number
-from ira_dsl.evidence import Request
+from ira_dsl.evidence import Request, as_pattern
 from ira_dsl.outcomes import Absent
 
 Kind = Literal["file", "folder", "other"]
@@ -152,7 +151,7 @@ def glob(state: State, pattern: str) -> list[str]:
     except Absent:
         return []
     if absolute.startswith(f"{state.home}/"):
-        absolute = re.sub(r"[*?[]", r"[\g<0>]", state.home) + absolute[len(state.home) :]
+        absolute = as_pattern(state.home) + absolute[len(state.home) :]
     return [TargetPath(path, state.home) for path in state.facts("glob", absolute)["paths"]]
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from ira_dsl.cli import bulk, options
-from ira_dsl.cli.options import Settings
+from ira_dsl.cli.options import OptionGroup
 from ira_dsl.cli.output import say, say_notes
 from ira_dsl.training.batch import run_batch
 from ira_dsl.training.jobs import Evaluator
@@ -12,9 +12,9 @@ from ira_dsl.views.text import counted
 
 
 @click.command()
-@click.argument("jobs", type=bulk.FILE)
+@click.argument("jobs", type=options.PATH_OBJECT)
 @click.option(
-    "-o", "--output", type=bulk.FILE, required=True, metavar="FILE", help="The results, one a line."
+    "-o", "--output", type=options.PATH_OBJECT, required=True, metavar="FILE", help="The results, one a line."
 )
 @click.option("--retry", is_flag=True, help="Judge again the jobs whose reward is null.")
 @bulk.pool_options
@@ -28,13 +28,13 @@ def batch(
     jobs: Path,
     output: Path,
     retry: bool,
-    pooling: Settings,
+    pooling: OptionGroup,
     evaluator: Evaluator,
     traces: str | bool,
-    loading: Settings,
-    scoring: Settings,
-    judging: Settings,
-    connection: Settings,
+    loading: OptionGroup,
+    scoring: OptionGroup,
+    judging: OptionGroup,
+    connection: OptionGroup,
 ) -> None:
     """Judge a file of jobs, one JSON object a line. Run again, it does what is left.
 

@@ -3,18 +3,18 @@ from typing import Any
 
 import click
 
-from ira_dsl.cli import bulk
-from ira_dsl.cli.options import Settings
+from ira_dsl.cli import bulk, options
+from ira_dsl.cli.options import OptionGroup
 from ira_dsl.training.evaluation.corpus import measure, read_corpus
 from ira_dsl.training.jobs import Evaluator
 from ira_dsl.training.pool import Pool
 
 
 @click.command()
-@click.argument("corpus", type=bulk.FILE)
+@click.argument("corpus", type=options.PATH_OBJECT)
 @click.option(
     "--rules",
-    type=bulk.FILE,
+    type=options.PATH_OBJECT,
     metavar="DIR",
     help="Holds <task id>.ira for each task. Default: the task's own task.ira, or else a proposal.",
 )
@@ -26,8 +26,8 @@ def bench(
     evaluator: Evaluator,
     format: str,
     traces: str | bool,
-    scoring: Settings,
-    pooling: Settings,
+    scoring: OptionGroup,
+    pooling: OptionGroup,
     **settings: Any,
 ) -> None:
     """Measure a judge on a corpus of labelled final states. Undecided counts as wrong."""

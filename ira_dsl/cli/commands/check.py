@@ -2,17 +2,15 @@ from pathlib import Path
 
 import click
 
-from ira_dsl.api.rules import load_all
+from ira_dsl.api.rule_files import load_all
 from ira_dsl.cli import options
-from ira_dsl.cli.options import Settings
+from ira_dsl.cli.options import OptionGroup
 from ira_dsl.cli.output import finish_with, say_diagnostics
 from ira_dsl.engine.inspection import Baseline
 
 
 @click.command()
-@click.argument(
-    "paths", nargs=-1, required=True, metavar="RULES...", type=click.Path(path_type=Path, readable=False)
-)
+@click.argument("paths", nargs=-1, required=True, metavar="RULES...", type=options.PATH_OBJECT)
 @options.target_option
 @options.before_option
 @options.format_option("text", "json", "junit")
@@ -27,10 +25,10 @@ def check(
     before: str | None,
     format: str,
     trace: str | bool,
-    loading: Settings,
-    scoring: Settings,
-    judging: Settings,
-    connection: Settings,
+    loading: OptionGroup,
+    scoring: OptionGroup,
+    judging: OptionGroup,
+    connection: OptionGroup,
 ) -> None:
     """Judge a target with rule files, or with all those in a folder."""
     loaded = load_all(paths, **loading)

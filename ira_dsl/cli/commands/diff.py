@@ -4,7 +4,7 @@ import click
 
 import ira_dsl
 from ira_dsl.cli import UNDECIDED, options
-from ira_dsl.cli.options import Settings
+from ira_dsl.cli.options import OptionGroup
 from ira_dsl.cli.output import say, say_json, say_notes
 from ira_dsl.storage import write_text
 from ira_dsl.views.changes import change_lines
@@ -30,7 +30,7 @@ def diff(
     paths: tuple[str, ...],
     everything: bool,
     format: str,
-    connection: Settings,
+    connection: OptionGroup,
 ) -> None:
     """Say what changed between two states, and with -o draft rules from that.
 

@@ -5,7 +5,7 @@ import click
 import ira_dsl
 from ira_dsl.checkers.display import printable
 from ira_dsl.cli import UNDECIDED, options
-from ira_dsl.cli.options import Settings
+from ira_dsl.cli.options import OptionGroup
 from ira_dsl.cli.output import say, say_json
 
 
@@ -14,7 +14,7 @@ from ira_dsl.cli.output import say, say_json
 @options.format_option("text", "json")
 @options.model_option
 @options.connection_options
-def doctor(target: str, format: str, model: str | None, connection: Settings) -> None:
+def doctor(target: str, format: str, model: str | None, connection: OptionGroup) -> None:
     """Say what can be read on a target, and how to get the rest.
 
     Exits with 3 if not even its files can be read.

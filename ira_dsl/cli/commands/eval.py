@@ -5,7 +5,7 @@ import click
 from ira_dsl.api.rules import Unsaved
 from ira_dsl.api.scratchpad import Scratchpad
 from ira_dsl.cli import options
-from ira_dsl.cli.options import Settings
+from ira_dsl.cli.options import OptionGroup
 from ira_dsl.cli.prompt import converse, respond
 
 
@@ -30,7 +30,7 @@ def evaluate(
     answer: str | None,
     unsaved: Unsaved,
     libraries: tuple[str, ...],
-    connection: Settings,
+    connection: OptionGroup,
 ) -> None:
     """Print the value of an expression on a target. With none, open a prompt.
 

@@ -2,7 +2,7 @@ import click
 
 import ira_dsl
 from ira_dsl.cli import options
-from ira_dsl.cli.options import Settings
+from ira_dsl.cli.options import OptionGroup
 from ira_dsl.cli.output import say, say_diagnostics, say_json
 from ira_dsl.views.plans import plan_lines
 
@@ -21,8 +21,8 @@ def explain(
     before: str | None,
     format: str,
     model: str | None,
-    loading: Settings,
-    connection: Settings,
+    loading: OptionGroup,
+    connection: OptionGroup,
 ) -> None:
     """Show each condition's route, what it reads, and why it does not compile."""
     rules = ira_dsl.load(rule_file, **loading)

@@ -3,18 +3,16 @@ from pathlib import Path
 import click
 
 from ira_dsl.api.formatting import format_file
-from ira_dsl.api.rules import rule_files
+from ira_dsl.api.rule_files import rule_files
 from ira_dsl.checkers.display import printable
-from ira_dsl.cli import WRONG_USAGE
+from ira_dsl.cli import WRONG_USAGE, options
 from ira_dsl.cli.output import complain, say
 from ira_dsl.outcomes import UsageError
 from ira_dsl.views.text import counted
 
 
 @click.command()
-@click.argument(
-    "paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(path_type=Path, readable=False)
-)
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=options.PATH_OBJECT)
 @click.option("--check", is_flag=True, help="Change nothing, and exit with 1 if a file would change.")
 def fmt(paths: tuple[Path, ...], check: bool) -> None:
     """Rewrite rule files, or all those in a folder, in the canonical form.

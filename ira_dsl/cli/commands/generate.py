@@ -4,7 +4,7 @@ import click
 
 from ira_dsl.api.rules import named_model
 from ira_dsl.checkers.display import printable
-from ira_dsl.cli import UNDECIDED, bulk, options
+from ira_dsl.cli import UNDECIDED, options
 from ira_dsl.cli.output import say
 from ira_dsl.outcomes import UsageError
 from ira_dsl.training.osworld_tasks import read_tasks
@@ -14,15 +14,23 @@ _OUTAGES_IN_A_ROW = 5
 
 
 @click.command()
-@click.argument("tasks", type=bulk.FILE)
+@click.argument("tasks", type=options.PATH_OBJECT)
 @click.option(
-    "-o", "--output", type=bulk.FILE, required=True, metavar="DIR", help="Gets <id>.json and <id>.ira."
+    "-o",
+    "--output",
+    type=options.PATH_OBJECT,
+    required=True,
+    metavar="DIR",
+    help="Gets <id>.json and <id>.ira.",
 )
 @click.option(
     "--count", type=click.IntRange(1, 100), default=5, show_default=True, help="New tasks for each set-up."
 )
 @click.option(
-    "--states", type=bulk.FILE, metavar="DIR", help="Initial states, as <task id> or <task id>/before."
+    "--states",
+    type=options.PATH_OBJECT,
+    metavar="DIR",
+    help="Initial states, as <task id> or <task id>/before.",
 )
 @options.model_option
 def generate(tasks: Path, output: Path, count: int, states: Path | None, model: str | None) -> None:

@@ -3,15 +3,15 @@ from pathlib import Path
 import click
 
 from ira_dsl.api.rules import load
-from ira_dsl.cli import bulk, options
-from ira_dsl.cli.options import Settings
+from ira_dsl.cli import options
+from ira_dsl.cli.options import OptionGroup
 from ira_dsl.cli.output import finish_with
 from ira_dsl.training.adapters.reward_files import clear_rewards, write_rewards
 
 
 @click.command()
 @click.argument("rules", type=options.PATH)
-@click.option("--logs", type=bulk.FILE, default="/logs/verifier", show_default=True, metavar="DIR")
+@click.option("--logs", type=options.PATH_OBJECT, default="/logs/verifier", show_default=True, metavar="DIR")
 @options.target_option
 @options.before_option
 @options.library_option
@@ -24,9 +24,9 @@ def harbor(
     target: str,
     before: str | None,
     libraries: tuple[str, ...],
-    scoring: Settings,
-    judging: Settings,
-    connection: Settings,
+    scoring: OptionGroup,
+    judging: OptionGroup,
+    connection: OptionGroup,
 ) -> None:
     """Be a Harbor task's test.sh: judge, and write reward.json unless there is no score."""
     clear_rewards(logs)

@@ -2,7 +2,7 @@ import click
 
 import ira_dsl
 from ira_dsl.cli import options
-from ira_dsl.cli.options import Settings
+from ira_dsl.cli.options import OptionGroup
 from ira_dsl.cli.output import finish_with
 
 
@@ -30,9 +30,9 @@ def judge(
     final_screenshot: str | None,
     format: str,
     trace: str | bool,
-    scoring: Settings,
-    judging: Settings,
-    connection: Settings,
+    scoring: OptionGroup,
+    judging: OptionGroup,
+    connection: OptionGroup,
 ) -> None:
     """Propose rules for an instruction, or take them from the cache, and judge a target with them."""
     result = ira_dsl.judge(

@@ -4,18 +4,17 @@ import click
 
 import ira_dsl
 from ira_dsl.api.linting import is_library, library_findings
-from ira_dsl.api.rules import has_conditions, load, rule_files
+from ira_dsl.api.rule_files import has_conditions, rule_files
+from ira_dsl.api.rules import load
 from ira_dsl.cli import WRONG_USAGE, options
-from ira_dsl.cli.options import Settings
+from ira_dsl.cli.options import OptionGroup
 from ira_dsl.cli.output import say, say_diagnostics, say_json
 from ira_dsl.compiler.diagnostics import Diagnostic, RuleFileError
 from ira_dsl.views.text import counted
 
 
 @click.command()
-@click.argument(
-    "paths", nargs=-1, required=True, metavar="RULES...", type=click.Path(path_type=Path, readable=False)
-)
+@click.argument("paths", nargs=-1, required=True, metavar="RULES...", type=options.PATH_OBJECT)
 @options.before_option
 @options.known_states_options
 @options.format_option("text", "json")
@@ -25,11 +24,11 @@ from ira_dsl.views.text import counted
 def lint(
     paths: tuple[Path, ...],
     before: str | None,
-    known: Settings,
+    known: OptionGroup,
     format: str,
     strict: bool,
     libraries: tuple[str, ...],
-    connection: Settings,
+    connection: OptionGroup,
 ) -> None:
     """Find what is wrong with rule files and libraries, and with --before try them on the initial state.
 

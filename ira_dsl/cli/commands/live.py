@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from ira_dsl.cli import bulk, options
-from ira_dsl.cli.options import Settings
+from ira_dsl.cli.options import OptionGroup
 from ira_dsl.outcomes import UsageError
 from ira_dsl.training.adapters.osworld import JudgedEnv
 from ira_dsl.training.evaluation.live import Protocol, actions_of, run_live
@@ -26,11 +26,13 @@ def _started(factory: str, arguments: str) -> Any:
 
 
 @click.command()
-@click.argument("tasks", type=bulk.FILE)
+@click.argument("tasks", type=options.PATH_OBJECT)
 @click.option(
-    "-o", "--output", type=bulk.FILE, required=True, metavar="FILE", help="The results, one a line."
+    "-o", "--output", type=options.PATH_OBJECT, required=True, metavar="FILE", help="The results, one a line."
 )
-@click.option("--rules", type=bulk.FILE, metavar="DIR", help="Holds <task id>.ira. Default: proposals.")
+@click.option(
+    "--rules", type=options.PATH_OBJECT, metavar="DIR", help="Holds <task id>.ira. Default: proposals."
+)
 @click.option(
     "--env",
     default="desktop_env.desktop_env:DesktopEnv",
@@ -60,9 +62,9 @@ def live(
     rules: Path | None,
     env: str,
     env_arguments: str,
-    protocol: Settings,
+    protocol: OptionGroup,
     format: str,
-    scoring: Settings,
+    scoring: OptionGroup,
     **settings: Any,
 ) -> None:
     """Measure a judge on OSWorld tasks with recorded actions, against the tasks' own scripts.

@@ -4,7 +4,7 @@ import click
 
 import ira_dsl
 from ira_dsl.cli import options
-from ira_dsl.cli.options import Settings
+from ira_dsl.cli.options import OptionGroup
 from ira_dsl.cli.output import say, say_diagnostics, say_notes
 from ira_dsl.storage import write_text
 from ira_dsl.views.text import counted, spending_text
@@ -25,9 +25,9 @@ def propose(
     before: str | None,
     output: Path | None,
     screenshots: tuple[str, ...],
-    known: Settings,
+    known: OptionGroup,
     model: str | None,
-    connection: Settings,
+    connection: OptionGroup,
 ) -> None:
     """Have a model write the rules for a task, from its instruction and initial state.
 

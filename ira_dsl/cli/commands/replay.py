@@ -2,7 +2,7 @@ import click
 
 import ira_dsl
 from ira_dsl.cli import options
-from ira_dsl.cli.options import Settings
+from ira_dsl.cli.options import OptionGroup
 from ira_dsl.cli.output import finish_with, say_diagnostics
 
 
@@ -17,7 +17,7 @@ from ira_dsl.cli.output import finish_with, say_diagnostics
 )
 @options.format_option("text", "json", "junit")
 @options.loading_options
-def replay(trace: str, rule_file: str | None, format: str, loading: Settings) -> None:
+def replay(trace: str, rule_file: str | None, format: str, loading: OptionGroup) -> None:
     """Give the verdict again, from the trace alone."""
     rules = ira_dsl.load(rule_file, **loading) if rule_file else None
     say_diagnostics(rules.diagnostics if rules else [])

@@ -3,7 +3,7 @@ import click
 import ira_dsl
 from ira_dsl.api.rules import Unsaved
 from ira_dsl.cli import options
-from ira_dsl.cli.options import Settings
+from ira_dsl.cli.options import OptionGroup
 from ira_dsl.cli.output import say_diagnostics, say_notes
 
 
@@ -21,8 +21,8 @@ def snapshot(
     keep: tuple[str, ...],
     output: str,
     unsaved: Unsaved,
-    loading: Settings,
-    connection: Settings,
+    loading: OptionGroup,
+    connection: OptionGroup,
 ) -> None:
     """Record a state, for --before or to judge later.
 

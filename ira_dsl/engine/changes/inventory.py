@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from ira_dsl.checkers.files.folders import described_entry
 from ira_dsl.checkers.state import State
 from ira_dsl.checkers.values import TargetPath
 from ira_dsl.engine.changes.states import States
@@ -22,6 +23,10 @@ class Entry(NamedTuple):
     @classmethod
     def of(cls, facts: Mapping[str, Any]) -> "Entry":
         return cls(facts["kind"], facts["mode"] & 0o7777, facts["link"], facts.get("sha256"))
+
+    @property
+    def described(self) -> str:
+        return described_entry(self.kind, self.link)
 
 
 Entries = dict[str, Entry]

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from ira_dsl.checkers.display import literal, show
-from ira_dsl.checkers.files.compare import differences, outline, read_whole
+from ira_dsl.checkers.files.compare import database_beside, differences, outline, read_whole
 from ira_dsl.checkers.formats import Difference
 from ira_dsl.checkers.settings.syntaxes import syntax_of
 from ira_dsl.checkers.state import Content
@@ -24,7 +24,6 @@ from ira_dsl.outcomes import Absent, Unknown, UsageError
 LISTED_DIFFERENCES = Limit("differences in one file", 20_000, "differences", "judge")
 CHANGED_FILES = Limit("changed files in one comparison", 2_000, "files", "judge")
 
-_JOURNALS = ("wal", "shm", "journal")
 _SUMMARY_LENGTH = 200
 _EMPTY_SETTINGS = {"json": b"{}", "xcu": b'<oor:items xmlns:oor="http://openoffice.org/2001/registry"/>'}
 
@@ -60,9 +59,9 @@ def _differing(inventory: Inventory) -> list[str]:
     holders = {posixpath.dirname(path) for path in (*was, *now)}
     paths = set()
     for path in was.keys() | now.keys():
-        owner, _, ending = path.rpartition("-")
+        owner = database_beside(path)
         if was.get(path) != now.get(path) and (path not in holders or (path in was and path in now)):
-            paths.add(owner if ending in _JOURNALS and owner in now and now[owner].kind == "file" else path)
+            paths.add(owner if owner and owner in now and now[owner].kind == "file" else path)
     return sorted(paths)
 
 
@@ -77,12 +76,6 @@ def _list_change(label: str, was: Any, now: Any) -> str:
         if items
     ]
     return f"{label}: {'; '.join(told) or 'in another order'}"
-
-
-def _described(entry: Entry) -> str:
-    if entry.link is not None:
-        return f"a link to {show(entry.link)}"
-    return "a special file" if entry.kind == "other" else f"a {entry.kind}"
 
 
 class _Surveyor:
@@ -117,7 +110,7 @@ class _Surveyor:
         if (was.kind, was.link) != (now.kind, now.link):
             test = self._states.pinned(f"[{subject}.kind, {subject}.link]")
             change.differences.append(
-                Difference(f"it was {_described(was)}, is now {_described(now)}", None, test)
+                Difference(f"it was {was.described}, is now {now.described}", None, test)
             )
         elif now.kind == "file":
             self._compare(change, read_whole(self._states.after.state.before, path))
@@ -141,7 +134,7 @@ class _Surveyor:
 
     def _added(self, path: str, entry: Entry) -> Change | None:
         if entry.kind != "file":
-            return Change(path, "added", summary=_described(entry))
+            return Change(path, "added", summary=entry.described)
         content = read_whole(self._states.after.state, path)
         sources = self._sources.get(entry.sha256, []) if content.data else []
         if sources and not is_applications_own(path):

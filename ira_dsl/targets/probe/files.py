@@ -48,7 +48,7 @@ class Files:
         self._budgets["evidence"].spend(max(len(data) - stated_size, 0), path)
         facts = self._facts(path, status)
         self._already_read[path] = facts, data
-        return {**facts, "locked": _is_open_in_libreoffice(location)}, data
+        return {**facts, "locked": is_open_in_libreoffice(location)}, data
 
     def hash(self, path: str) -> Reply:
         if path in self._already_read:
@@ -138,7 +138,7 @@ def _sha256(chunks: Iterable[bytes]) -> str:
     return digest.hexdigest()
 
 
-def _is_open_in_libreoffice(location: str) -> bool:
+def is_open_in_libreoffice(location: str) -> bool:
     """It keeps its lock beside the real file, not beside a link to it."""
     folder, name = posixpath.split(os.path.realpath(location) if os.path.islink(location) else location)
     return os.path.lexists(posixpath.join(folder, f".~lock.{name}#"))

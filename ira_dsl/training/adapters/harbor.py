@@ -19,7 +19,7 @@ class Verifier(BaseVerifier):
     def __init__(self, *, home: str | None = None, **given: Any) -> None:
         options = {name: given.pop(name) for name in SETTINGS_FIELDS if name in given}
         super().__init__(**given)
-        self._home, self._settings = home, Settings.of(**{"strict": True} | options)
+        self._home, self._settings = home, Settings.for_trainer(**options)
 
     async def _execute(self, command: list[str], seconds: int) -> tuple[str, str]:
         ran = await self.environment.exec(shlex.join(command), timeout_sec=seconds)

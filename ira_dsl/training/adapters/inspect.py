@@ -39,7 +39,7 @@ def _sandbox_of(job: Job) -> SandboxTarget | None:
 @solver
 def initial_state(rules: str | None = None, keep: Sequence[str] = (), **options: Any) -> Solver:
     """Put it in the task's `setup`. It settles the rules, and records what they will want of `before`."""
-    settings = Settings.of(**{"strict": True} | options)
+    settings = Settings.for_trainer(**options)
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         job, path = _job(state, rules), fresh_trace_path()
@@ -61,7 +61,7 @@ def initial_state(rules: str | None = None, keep: Sequence[str] = (), **options:
 @scorer(metrics=[mean(), stderr()])
 def ira(rules: str | None = None, **options: Any) -> Scorer:
     """Judge the sandbox, or the `target` in the sample's metadata. An outage leaves the sample unscored."""
-    settings = Settings.of(**{"strict": True} | options)
+    settings = Settings.for_trainer(**options)
 
     async def score(state: TaskState, target: Target) -> Score:
         machine = _sandbox_of(job := _job(state, rules))

@@ -1,6 +1,5 @@
 """OSWorld's `DesktopEnv`, with our reward in place of its `evaluate()`."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +9,7 @@ from ira_dsl.api.recordings import capture
 from ira_dsl.api.targets import PathName, connect
 from ira_dsl.engine.judging import Ledger
 from ira_dsl.engine.result import CheckResult, Cost, Verdict
+from ira_dsl.evidence import as_pattern
 from ira_dsl.outcomes import Unknown, UsageError
 from ira_dsl.targets.address import DEFAULT_TIMEOUT
 from ira_dsl.targets.base import Target
@@ -42,7 +42,7 @@ class JudgedEnv:
         self.env, self._keep, self._home, self._timeout = env, keep, home, timeout
         self._folder = None if rules is None else Path(rules).absolute()
         self._follows_script = "unsaved" not in options
-        self.settings = Settings.of(**{"strict": True} | options)
+        self.settings = Settings.for_trainer(**options)
         if rules is None and self.settings.model is None:
             raise UsageError("give a folder of rules, or name a model to propose them")
         self._task: Task | None = None
@@ -79,7 +79,7 @@ class JudgedEnv:
         # With a picture of the clock in it, no proposal would ever be found in the cache.
         pictures = [screenshot] if screenshot and self.settings.evaluator != "rules" else []
         self._job = Job(machine.name, task["id"], rules, task["instruction"], screenshots=pictures)
-        downloads = [re.sub(r"[*?[{]", r"[\g<0>]", path) for path in osworld_tasks.downloaded_files(task)]
+        downloads = [as_pattern(path) for path in osworld_tasks.downloaded_files(task)]
         keep = [*self._keep, *(downloads if self.settings.model else ())]
         self._rules = None
         if self.settings.evaluator == "rules":  # The paper's judges choose their conditions at the end.

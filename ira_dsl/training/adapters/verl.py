@@ -26,7 +26,7 @@ def compute_score(
     """
     connection = {name: options.pop(name) for name in CONNECTION_FIELDS if name in options}
     given = {name: value for name, value in options.items() if name not in _FOR_REWARD_MODELS}
-    settings, row = Settings.of(**{"strict": True} | given), extra_info or {}
+    settings, row = Settings.for_trainer(**given), extra_info or {}
     answer = solution_str if row.get("last_message") is None else row["last_message"]
     try:
         job = Job.of({**connection, "rules": ground_truth or None, **job_fields(row), "answer": answer})

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from ira_dsl.engine.result import CheckResult, Step
 from ira_dsl.engine.trace import Trace
-from ira_dsl.evidence import Observation
+from ira_dsl.evidence import Observation, worth_listing
 from ira_dsl.targets.archive import digest
 from ira_dsl.views.report.markup import badge, folded, rule_code, table, tag, tiles
 from ira_dsl.views.report.pictures import Pictures
@@ -74,13 +74,10 @@ def _outcome(seen: Observation) -> str:
 
 
 def _observations(trace: Trace) -> Iterator[tuple[str, str, Observation]]:
-    """A `stat` or `tree` beside a `read` goes without saying."""
     for name, recording in (("initial", trace.recording.initial), ("final", trace.recording)):
         known = recording.state.observations if recording else {}
-        files = {request.args for request in known if request.kind == "read"}
-        for request, seen in known.items():
-            if request.kind not in ("stat", "tree") or request.args not in files:
-                yield name, str(request), seen
+        for request in worth_listing(known):
+            yield name, str(request), known[request]
 
 
 def _exchanges(trace: Trace) -> Element | None:

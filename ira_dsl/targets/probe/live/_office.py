@@ -8,6 +8,7 @@ import time
 from contextlib import contextmanager, suppress
 from typing import Any, Callable, Iterator, List, Optional, TypeVar
 
+from ..files import is_open_in_libreoffice
 from ..reply import Refusal, Reply
 from . import _proc
 
@@ -33,18 +34,17 @@ def look_up(path: str, copy: bool) -> Reply:
                 reply = _in_time(_inspect, connection, path, copy)
                 if reply is not None:
                     return reply
-    if not reached and _is_locked(path) and any(each.name == "soffice.bin" for each in _proc.running()):
+    if (
+        not reached
+        and is_open_in_libreoffice(path)
+        and any(each.name == "soffice.bin" for each in _proc.running())
+    ):
         raise Refusal(
             "judge",
             f"{os.path.basename(path)} is open in a LibreOffice that this login cannot reach, such as a snap "
             "or another user's; use the system's package, and connect as the desktop's user",
         )
     return {"open": False, "modified": False}, None
-
-
-def _is_locked(path: str) -> bool:
-    folder, name = os.path.split(os.path.realpath(path))
-    return os.path.exists(os.path.join(folder, f".~lock.{name}#"))
 
 
 def _instances() -> List[str]:
@@ -117,9 +117,8 @@ def _inspect(connection: str, path: str, copy: bool) -> Optional[Reply]:
         if document is None:
             return None
         modified = bool(document.isModified())
-        return {"open": True, "modified": modified}, _copy(
-            uno, context, document
-        ) if modified and copy else None
+        blob = _copy(uno, context, document) if modified and copy else None
+        return {"open": True, "modified": modified}, blob
     except uno.getClass("com.sun.star.uno.Exception") as error:
         raise Refusal(
             "judge", f"LibreOffice would not show {os.path.basename(path)}: {error.Message}"
