@@ -5,8 +5,8 @@ import json
 import pytest
 
 from ira_dsl.evidence import Request
-from tests.support.desktop import wait_until
 from tests.support.judging import assert_passes, judge
+from tests.support.waiting import wait_until
 
 PAGE = """<!doctype html><meta charset=utf-8><title>A &lt;form&gt;</title>
 <body style="margin: 0; height: 5000px">

@@ -8,8 +8,8 @@ import time
 import pytest
 
 import ira_dsl
-from tests.support.desktop import wait_until
 from tests.support.judging import assert_passes, judge
+from tests.support.waiting import wait_until
 
 
 def assert_tells(vm, *pairs: tuple[str, str], before=None, wait: float = 0) -> None:

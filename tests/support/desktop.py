@@ -13,16 +13,15 @@ import secrets
 import shutil
 import signal
 import subprocess
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from tests.support.accounts import Account, unprivileged_account
 from tests.support.relay import Relay
 from tests.support.requirements import require_programs, unavailable
 from tests.support.sshd import SSHServer, running_sshd
+from tests.support.waiting import wait_until
 
 SCREEN = (1280, 800)
 
@@ -30,14 +29,6 @@ _NO_TIP_OF_THE_DAY = """<oor:items xmlns:oor="http://openoffice.org/2001/registr
 <item oor:path="/org.openoffice.Office.Common/Misc">
 <prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item>
 </oor:items>"""
-
-
-def wait_until(probe: Callable[[], Any], what: str, seconds: float = 90) -> Any:
-    deadline = time.monotonic() + seconds
-    while not (found := probe()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.05)
-    return found
 
 
 class Desktop:

@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -62,13 +61,6 @@ def essence(path: Path) -> list[dict]:
 
 def run(*arguments: object) -> Result:
     return CliRunner().invoke(cli, list(map(str, arguments)))
-
-
-def wait_until(holds: Callable[[], object], process: subprocess.Popen | None = None) -> None:
-    deadline = time.monotonic() + 120
-    while not holds():
-        assert time.monotonic() < deadline and (process is None or process.poll() is None)
-        time.sleep(0.005)
 
 
 def has_lines(path: Path, number: int) -> Callable[[], bool]:

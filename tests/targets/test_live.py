@@ -4,7 +4,6 @@ import ast
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import pytest
@@ -14,6 +13,7 @@ from ira_dsl.outcomes import Unknown
 from ira_dsl.targets import shipping
 from ira_dsl.targets.address import open_target
 from tests.support.relay import Relay
+from tests.support.waiting import wait_until
 
 
 @pytest.fixture(params=["local", "ssh", "osworld"])
@@ -38,13 +38,6 @@ def record(account) -> Path:
 
 def misbehave(*args) -> Request:
     return Request("misbehave", tuple(map(str, args)))
-
-
-def wait_until(condition) -> None:
-    deadline = time.monotonic() + 15
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def running(record: Path) -> list[bool]:
@@ -103,7 +96,7 @@ def test_nothing_outlives_its_request_and_the_probe_ends_with_the_target(target,
     target.gather([misbehave("leave_processes", record)])
     assert running(record)[:3] == [False] * 3
     target.close()
-    wait_until(lambda: not any(running(record)))
+    wait_until(lambda: not any(running(record)), "the processes to end", 15)
 
 
 def test_a_module_that_hangs_is_ended_at_its_deadline_and_may_tidy_up(target, record):
@@ -125,10 +118,10 @@ shipping.PROBE = {shipping.PROBE!r}
 address.open_target({address!r}, **{options!r}).gather([{misbehave("hang", record)!r}])
 """
     with subprocess.Popen([sys.executable, "-c", program]) as judge:
-        wait_until(record.exists)
+        wait_until(record.exists, "the record", 15)
         assert all(running(record))
         judge.kill()
-    wait_until(lambda: not any(running(record)))
+    wait_until(lambda: not any(running(record)), "the processes to end", 15)
 
 
 def test_input_is_never_given_twice(server, unruly_probes, record):

@@ -12,7 +12,8 @@ import threading
 from itertools import takewhile
 from pathlib import Path
 
-from tests.support.rollouts import COMMAND, children_of, has_lines, wait_until
+from tests.support.rollouts import COMMAND, children_of, has_lines
+from tests.support.waiting import wait_until
 
 RAY = [sys.executable, "-m", "ray.scripts.scripts"]
 ADDRESS = "127.0.0.1:6379"
@@ -54,9 +55,9 @@ def main(task: Path, temporary: Path) -> None:
                 os.kill(worker, signal.SIGKILL)
             return bool(workers)
 
-        wait_until(has_lines(out, 20), batch)
-        wait_until(kill_a_busy_worker, batch)
-        wait_until(lambda: children_of(raylet, "^ray::judge_parcel"), batch)
+        wait_until(has_lines(out, 20), "20 results", process=batch)
+        wait_until(kill_a_busy_worker, "a busy worker", process=batch)
+        wait_until(lambda: children_of(raylet, "^ray::judge_parcel"), "another worker", process=batch)
         os.kill(raylet, signal.SIGKILL)
         lost.set()
         assert not children_of(batch.pid, "ira_dsl.training.processes"), "a job was judged off the cluster"

@@ -25,10 +25,10 @@ from tests.support.rollouts import (
     many_jobs,
     read_lines,
     run,
-    wait_until,
     write_lines,
 )
 from tests.support.sshd import running_sshd
+from tests.support.waiting import wait_until
 
 
 @pytest.fixture(scope="module")
@@ -140,7 +140,7 @@ def test_a_killed_batch_and_one_that_loses_workers_end_like_an_undisturbed_one(t
     assert [each["reward"] for each in essence(task / "calm")] == [*REWARDS.values()] * 300
     command = [*COMMAND, "batch", jobs, "-o", out, "--no-trace", "--workers=2"]
     with subprocess.Popen(command) as batch:
-        wait_until(has_lines(out, 50), batch)
+        wait_until(has_lines(out, 50), "50 results", process=batch)
         workers = workers_of(batch.pid)
         batch.kill()
     done = out.read_bytes().count(b"\n")
@@ -151,9 +151,9 @@ def test_a_killed_batch_and_one_that_loses_workers_end_like_an_undisturbed_one(t
             subprocess.run(["ps", "-o", "stat=", "-p", str(worker)], capture_output=True).stdout[:1] in b"Z"
         )
 
-    wait_until(lambda: all(map(has_ended, workers)))
+    wait_until(lambda: all(map(has_ended, workers)), "the workers to end")
     with subprocess.Popen(command) as batch:
-        wait_until(has_lines(out, done + 20), batch)
+        wait_until(has_lines(out, done + 20), "20 more results", process=batch)
         for worker in workers_of(batch.pid):
             os.kill(worker, signal.SIGKILL)
     assert batch.returncode == 0 and essence(out) == essence(task / "calm")
