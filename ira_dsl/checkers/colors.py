@@ -87,4 +87,6 @@ class Rgb(str, Tolerant):
         return (family in names and fits) or f"{shade} {family}" in names
 
 
+BLACK, WHITE = Rgb("#000000"), Rgb("#ffffff")
+
 Color = Annotated[Rgb, Checked("color", validate_color)]

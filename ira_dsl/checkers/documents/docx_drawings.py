@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ira_dsl.checkers.documents.cropping import Crop
 from ira_dsl.checkers.documents.docx_properties import W, number
 from ira_dsl.checkers.documents.docx_text import ALTERNATIVES
 from ira_dsl.checkers.documents.parts import Drawing
 from ira_dsl.checkers.office.attachments import Attachments
+from ira_dsl.checkers.office.cropping import Crop
 from ira_dsl.checkers.office.odf_styles import SIDES, attributes, fraction, length
-from ira_dsl.checkers.office.package import Element, Relationship
+from ira_dsl.checkers.office.package import Element, Relationship, local_name
 from ira_dsl.checkers.office.runs import ZERO
+from ira_dsl.checkers.office.theme import EMU_PER_POINT
 from ira_dsl.checkers.values import Length
 
-_EMU_PER_POINT = 12_700
 _TEXT_BOX = f"{W}txbxContent"
 _CSS = re.compile(r"([a-z-]{1,40}):([^;]*)")
 
@@ -27,7 +27,7 @@ def chosen(element: Element) -> Element:
 def _own(element: Element, *tags: str) -> Iterator[Element]:
     """Yield descendants with one of these names, but none from within a text box."""
     for child in element.iterchildren("{*}*"):
-        if str(child.tag).rpartition("}")[2] in tags:
+        if local_name(child) in tags:
             yield child
         elif child.tag != _TEXT_BOX:
             yield from _own(child, *tags)
@@ -38,7 +38,7 @@ def text_boxes(element: Element) -> Iterator[Element]:
 
 
 def _points(text: str | None) -> Length:
-    return Length(number(text) / _EMU_PER_POINT)
+    return Length(number(text) / EMU_PER_POINT)
 
 
 def _outline(element: Element) -> Drawing:
@@ -63,7 +63,7 @@ def _crop(image: Element) -> Crop:
     cuts = []
     for side in SIDES:
         new, old = rectangle.get(side[0]), own.get(f"crop{side}", "")
-        share = number("0" * old.startswith(".") + old.removesuffix("f")) / (65_536 if "f" in old else 1)
+        share = number(re.sub(r"^\.", "0.", old).removesuffix("f")) / (65_536 if "f" in old else 1)
         cuts.append(fraction(new) or number(new) / 100_000 or share)
     return Crop(tuple(cuts))
 
@@ -75,7 +75,7 @@ def drawings(
     is_object = (
         element.tag == f"{W}object"
         or str(element.tag).endswith("}oMath")
-        or any(True for _ in _own(element, "chart"))
+        or next(_own(element, "chart"), None) is not None
     )
     related = []
     for image in () if is_object else _own(element, "blip", "imagedata"):

@@ -4,13 +4,12 @@ import re
 from collections.abc import Mapping
 from typing import TypeAlias
 
-from ira_dsl.checkers.colors import Rgb
+from ira_dsl.checkers.colors import BLACK, Rgb
 from ira_dsl.checkers.documents.parts import PAPER, AutomaticSpace
 from ira_dsl.checkers.office.fonts import ExactFontName
 from ira_dsl.checkers.office.odf_styles import SIDES, attributes, length
 from ira_dsl.checkers.office.package import Element, Package, parse_xml
 from ira_dsl.checkers.office.runs import (
-    BLACK,
     ZERO,
     Alignment,
     Lines,
@@ -90,7 +89,7 @@ def word_part(package: Package, part: str) -> Element:
 
 
 def related_part(package: Package, part: str, kind: str) -> tuple[str, Element] | None:
-    found = next((each for each in package.related(part, kind) if each in package), None)
+    found = package.first_related(part, kind)
     return (found, word_part(package, found)) if found else None
 
 

@@ -12,7 +12,7 @@ from ira_dsl.checkers.display import show
 from ira_dsl.checkers.documents.edits import Edit, paragraph_edits, said
 from ira_dsl.checkers.documents.parts import PAPER, Block
 from ira_dsl.checkers.documents.places import Location
-from ira_dsl.checkers.office.alignment import align
+from ira_dsl.checkers.office.alignment import align, align_lines
 from ira_dsl.checkers.office.runs import Paragraph
 from ira_dsl.checkers.office.tables import Table, TableCell
 from ira_dsl.checkers.office.text_changes import compared_text
@@ -168,20 +168,12 @@ def _line_key(cells: Sequence[TableCell]) -> str:
     return " ".join(compared_text(paragraph) for cell in cells for paragraph in cell.paragraphs).strip()
 
 
-def _matched_lines(
-    old: list[list[TableCell]], new: list[list[TableCell]]
-) -> list[tuple[int | None, int | None]]:
-    if len(old) == len(new):
-        return [(index, index) for index in range(len(old))]
-    return align(list(map(_line_key, old)), list(map(_line_key, new)))
-
-
 def table_edits(old: Table, new: Table, location: Location) -> Iterator[Edit]:
     if old.borders != new.borders:
         message = f"{old}: of its borders {old.borders} showed, now {new.borders}"
         yield Edit(("borders", "format"), location, said(message))
-    rows = _matched_lines(old.rows, new.rows)
-    columns = _matched_lines(old.columns, new.columns)
+    rows = align_lines(old.rows, new.rows, _line_key)
+    columns = align_lines(old.columns, new.columns, _line_key)
     for name, pairs, lines in (("row", rows, new.rows), ("column", columns, new.columns)):
         for index, other in pairs:
             if index is None and other is not None:

@@ -1,19 +1,18 @@
 """Reading an odt file: its stories, their blocks, and its page styles."""
 
-import re
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
 from itertools import accumulate, repeat
 
 from ira_dsl.checkers.colors import Rgb
-from ira_dsl.checkers.documents.cropping import Crop
 from ira_dsl.checkers.documents.limits import CONTAINER, PAGE_STYLES, Tally
 from ira_dsl.checkers.documents.model import Document
 from ira_dsl.checkers.documents.odt_lists import item_numbers
 from ira_dsl.checkers.documents.odt_pages import Stretch, page_styles, section_columns
 from ira_dsl.checkers.documents.parts import PAPER, Aside, Block, Drawing, cell_of, drawn_lines, paragraphs_in
 from ira_dsl.checkers.office.attachments import Attachments
+from ira_dsl.checkers.office.cropping import odf_crop
 from ira_dsl.checkers.office.odf_styles import (
     DRAW,
     OFFICE,
@@ -95,12 +94,6 @@ def _marks(paragraph: Element) -> Iterator[int]:
     offsets = accumulate(map(len, plain_text(copy).split(_MARK)))
     found = dict(zip((each for each in copy.iter() if each in marked), offsets, strict=False))
     return (found.get(point, 0) for point in points)
-
-
-def _crop(clip: str) -> Crop:
-    """Read `rect(top, right, bottom, left)`."""
-    cuts = [length(each) or ZERO for each in re.split("[, ]+", clip.removeprefix("rect("), maxsplit=3)]
-    return Crop((cuts[0], cuts[3], cuts[2], cuts[1]), in_points=True) if len(cuts) == 4 else Crop()
 
 
 def _rows(table: Element) -> Iterator[Element]:
@@ -265,7 +258,7 @@ class _Story:
             part = first.get(f"{XLINK}href", "").removeprefix("./")
             drawing.kind, drawing.source = "picture", self._files[part]
             own = self._styles.properties("graphic", ("graphic", element.get(f"{DRAW}style-name")))
-            drawing.cropping = _crop(own.get("clip", ""))
+            drawing.cropping = odf_crop(own.get("clip", ""))
         elif first is not None:
             drawing.kind = "object"
         return drawing

@@ -1,12 +1,11 @@
 """The numbers of an odt file's list items."""
 
 from ira_dsl.checkers.documents.counting import Count
-from ira_dsl.checkers.office.odf_styles import TEXT, Styles, count
+from ira_dsl.checkers.office.odf_styles import TEXT, XML_ID, Styles, count
 from ira_dsl.checkers.office.odf_text import PARAGRAPHS
 from ira_dsl.checkers.office.package import Element
 
 _LIST, _ITEM = f"{TEXT}list", f"{TEXT}list-item"
-_ID = "{http://www.w3.org/XML/1998/namespace}id"
 
 
 def item_numbers(body: Element, styles: Styles) -> dict[Element, int]:
@@ -36,7 +35,7 @@ def item_numbers(body: Element, styles: Styles) -> dict[Element, int]:
                 starts[name] = _starts(styles.find("list-style", name))
             continued = by_style.get(name) if element.get(f"{TEXT}continue-numbering") == "true" else None
             counted = by_id.get(element.get(f"{TEXT}continue-list", "")) or continued or Count()
-            by_id[element.get(_ID)] = by_style[name] = counted
+            by_id[element.get(XML_ID)] = by_style[name] = counted
             walk(element, 0, counted, starts[name])
     return numbers
 

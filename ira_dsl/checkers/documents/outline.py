@@ -38,7 +38,7 @@ def _usual_format(paragraphs: list[Paragraph]) -> TextFormat:
 
 
 def _paragraph(paragraph: Paragraph, usual: TextFormat, plain: ParagraphFormat, size: int) -> str:
-    notes = ["page break before"] * bool(paragraph.page_breaks)
+    notes = ["page break before"] if paragraph.page_breaks else []
     if paragraph.text.strip():
         notes.append(_unlike(paragraph.format, plain, _NOTABLE[1:] if paragraph.heading else _NOTABLE))
     if paragraph.number is not None:
@@ -46,7 +46,8 @@ def _paragraph(paragraph: Paragraph, usual: TextFormat, plain: ParagraphFormat, 
     marked = [(run, look) for run in paragraph.runs[:50] if (look := _unlike(run, usual, RUN_PROPERTIES))]
     for run, look in marked[:_SHOWN]:
         notes.append(look if len(paragraph.runs) == 1 else f"{_cut(run.text)} {look}")
-    notes += ["…"] * (len(marked) > _SHOWN)
+    if len(marked) > _SHOWN:
+        notes.append("…")
     return f"{_cut(paragraph.text, size)} {'; '.join(filter(None, notes))}".rstrip()
 
 
@@ -55,13 +56,18 @@ def _table(table: Table, usual: TextFormat) -> str:
     runs = (run for paragraph in table.paragraphs[:200] for run in paragraph.runs)
     looks = list(dict.fromkeys(filter(None, (_unlike(run, usual, RUN_PROPERTIES) for run in runs))))
     size = f"{len(table.rows)} rows x {len(table.columns)} columns"
-    return f"{table}: {size} {rows}" + f" with text in {'; '.join(looks[:_SHOWN])}" * bool(looks)
+    unusual = f" with text in {'; '.join(looks[:_SHOWN])}" if looks else ""
+    return f"{table}: {size} {rows}{unusual}"
+
+
+def _is_landmark(block: Block) -> bool:
+    return isinstance(block, Table) or block.heading > 0
 
 
 def _chosen(blocks: list[Block]) -> list[int]:
     """The start and the end, and headings and tables in between."""
     indices = range(len(blocks))
-    landmarks = [at for at in indices[_FIRST_BLOCKS:] if getattr(blocks[at], "heading", True)]
+    landmarks = [at for at in indices[_FIRST_BLOCKS:] if _is_landmark(blocks[at])]
     return sorted({*indices[:_FIRST_BLOCKS], *landmarks[:_LATER_LANDMARKS], *indices[-_LAST_BLOCKS:]})
 
 
@@ -82,8 +88,10 @@ def _page(style: PageStyle, is_only: bool) -> str:
     margins = " ".join(f"{side}={literal(margin)}" for side, margin in style.margins.items())
     start = f" from {style.paragraphs[0].place}" if style.paragraphs and not is_only else ""
     notes = [style.orientation, f"{literal(style.width)} x {literal(style.height)}", f"margins {margins}"]
-    notes += [f"{style.columns} columns"] * (style.columns > 1)
-    notes += [f"first_number={style.first_number}"] * (style.first_number is not None)
+    if style.columns > 1:
+        notes.append(f"{style.columns} columns")
+    if style.first_number is not None:
+        notes.append(f"first_number={style.first_number}")
     return f"page{start}: {', '.join(notes)}"
 
 
@@ -114,9 +122,8 @@ def _lines(document: Document) -> Iterator[str]:
         document.text_boxes,
     ):
         for aside in [each for each in asides if each.text][:_SHOWN]:
-            yield f"{aside}: {_cut(aside.text, 60)}" + f", page number {aside.page_number}" * bool(
-                aside.page_number
-            )
+            number = f", page number {aside.page_number}" if aside.page_number else ""
+            yield f"{aside}: {_cut(aside.text, 60)}{number}"
     for page in document.page_styles[:_SHOWN]:
         yield _page(page, len(document.page_styles) == 1)
     if document.contents:

@@ -4,12 +4,12 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, TypeAlias
 
-from ira_dsl.checkers.colors import Color, Rgb
+from ira_dsl.checkers.colors import WHITE, Color
 from ira_dsl.checkers.declare import Doc, member, record
-from ira_dsl.checkers.documents.cropping import Crop
 from ira_dsl.checkers.images import Image
 from ira_dsl.checkers.images.kinds import sniff
 from ira_dsl.checkers.office.attachments import Attachment
+from ira_dsl.checkers.office.cropping import NO_CROP, Crop
 from ira_dsl.checkers.office.odf_styles import SIDES
 from ira_dsl.checkers.office.runs import Paragraph, Run, runs_of, text_of
 from ira_dsl.checkers.office.tables import Table, TableCell
@@ -23,8 +23,7 @@ Pages = Literal["all", "first", "even"]
 DrawingKind = Literal["picture", "shape", "object"]
 
 SAMPLE = 'document("~/report.docx")'
-PAPER = Rgb("#ffffff")
-NO_CROP = Crop()
+PAPER = WHITE
 _CROP_DRIFT = 0.01
 
 

@@ -79,11 +79,7 @@ def _name_places(document: Document) -> None:
     for number, paragraph in enumerate(document.paragraphs, 1):
         paragraph.place = f"paragraph {number}"
     for number, table in enumerate(document.outer_tables, 1):
-        table.place = f"table {number}"
-        for row_number, row in enumerate(table.rows, 1):
-            for column, cell in enumerate(row, 1):
-                cell.place = f"{table.place} row {row_number} column {column}"
-                _put(cell.paragraphs, cell.place)
+        table.locate(f"table {number}")
         for cell, inner in nested_in(table):
             inner.place = f"the table in {cell}"
     for number, picture in enumerate(document.pictures, 1):

@@ -2,11 +2,12 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
+Line = TypeVar("Line")
 Pair: TypeAlias = tuple[int | None, int | None]
 """An index in the old and one in the new sequence; `None` where an item was inserted or deleted."""
 
@@ -123,3 +124,10 @@ def align(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
         if same:
             pairs.append(same)
     return pairs
+
+
+def align_lines(old: Sequence[Line], new: Sequence[Line], text: Callable[[Line], str]) -> list[Pair]:
+    """Pair a table's rows or columns: in place, unless some were added or removed."""
+    if len(old) == len(new):
+        return [(index, index) for index in range(len(old))]
+    return align(list(map(text, old)), list(map(text, new)))

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from ira_dsl.checkers.colors import Rgb
 from ira_dsl.checkers.office.budget import STYLE_STEPS, Budget
-from ira_dsl.checkers.office.package import Element, Package
+from ira_dsl.checkers.office.package import Element, Package, local_name
 from ira_dsl.checkers.values import POINTS_PER_CM, Length
 from ira_dsl.limits import NESTING
 from ira_dsl.outcomes import Absent, Unknown
@@ -18,6 +18,7 @@ TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 DRAW = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
 SVG = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}"
 XLINK = "{http://www.w3.org/1999/xlink}"
+XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 
 SIDES = ("top", "left", "bottom", "right")
 
@@ -96,7 +97,7 @@ class Styles:
         """A default style has no name. One with no family, such as `list-style`, goes by its tag."""
         return {
             (
-                style.get(f"{STYLE}family") or str(style.tag).rpartition("}")[2],
+                style.get(f"{STYLE}family") or local_name(style),
                 style.get(f"{STYLE}name") or style.get(f"{DRAW}name"),
             ): style
             for root in roots

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ira_dsl.checkers.colors import Rgb
+from ira_dsl.checkers.colors import BLACK, Rgb
 from ira_dsl.checkers.office.fonts import ExactFontName
 from ira_dsl.checkers.office.odf_styles import (
     SIDES,
@@ -24,7 +24,6 @@ from ira_dsl.checkers.office.odf_styles import (
 )
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.office.runs import (
-    BLACK,
     ZERO,
     Alignment,
     Caps,

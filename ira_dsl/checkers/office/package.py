@@ -40,6 +40,16 @@ COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
+def local_name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def relationship_id(element: Element | None, name: str = "id") -> str:
+    """Read an attribute such as `r:embed`, whose namespace differs between strict and transitional files."""
+    items = () if element is None else element.items()
+    return next((found for key, found in items if key.endswith("}" + name)), "")
+
+
 def xml_fault(error: etree.XMLSyntaxError, subject: str) -> Absent | Unknown:
     limit = next((limit for words, limit in _PARSER_LIMITS.items() if words in error.msg), None)
     return limit.exceeded(subject) if limit else Absent(f"{subject} is not well-formed XML: {error.msg}")
@@ -147,3 +157,7 @@ class Package:
         """Return the parts of one kind that `part` refers to."""
         related = self.relationships(part).values()
         return [each.target for each in related if each.kind == kind and not each.external]
+
+    def first_related(self, part: str, kind: str) -> str | None:
+        """Return the first such part that the package really holds."""
+        return next((each for each in self.related(part, kind) if each in self), None)

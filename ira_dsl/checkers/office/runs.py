@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Literal, TypeAlias
 
-from ira_dsl.checkers.colors import Color, Rgb
+from ira_dsl.checkers.colors import BLACK, Color
 from ira_dsl.checkers.declare import Doc, member, record
 from ira_dsl.checkers.display import show
 from ira_dsl.checkers.office.fonts import FontName
@@ -21,7 +21,6 @@ Effect = Literal["shadow", "outline", "overline", "relief"]
 Field = Literal["page", "pages", "date", "time"]
 TabAlignment = Literal["left", "center", "right", "decimal"]
 
-BLACK = Rgb("#000000")
 ZERO = Length(0)
 _SYMBOL_BULLETS = {"\uf0b7": "•", "\uf06c": "●", "\uf0a7": "▪", "\uf0d8": "➢", "\uf0fc": "✓"}
 _SAME_STYLES = {"standard": "normal", "default paragraph style": "normal", "quotations": "quote"}

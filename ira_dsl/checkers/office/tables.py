@@ -89,3 +89,12 @@ class Table:
     @property
     def paragraphs(self) -> list[Paragraph]:
         return [paragraph for row in self.rows for cell in row for paragraph in cell.paragraphs]
+
+    def locate(self, place: str) -> None:
+        """Give it, its cells and their paragraphs the names that messages call them by."""
+        self.place = place
+        for row, cells in enumerate(self.rows, 1):
+            for column, cell in enumerate(cells, 1):
+                cell.place = f"{place} row {row} column {column}"
+                for paragraph in cell.paragraphs:
+                    paragraph.place = cell.place

@@ -5,13 +5,13 @@ import re
 from collections.abc import Mapping
 from typing import TypeAlias
 
-from ira_dsl.checkers.colors import Rgb
-from ira_dsl.checkers.office.package import Element, Package
+from ira_dsl.checkers.colors import BLACK, WHITE, Rgb
+from ira_dsl.checkers.office.package import Element, Package, local_name
 
 Channels: TypeAlias = tuple[float, float, float]
 
-BLACK = Rgb("#000000")
-WHITE = Rgb("#ffffff")
+EMU_PER_POINT = 12_700
+
 
 _HEX = re.compile(r"[0-9a-fA-F]{6}")
 _NUMBER = re.compile(r"(-?\d{1,12}(?:\.\d{1,12})?)(%?)", re.ASCII)
@@ -43,13 +43,13 @@ class Theme:
         self.root = root
         self._colors: dict[str, Rgb | None] = {}
         for slot in () if root is None else root.iterfind("{*}themeElements/{*}clrScheme/*"):
-            self._colors[str(slot.tag).rpartition("}")[2]] = self.drawing_color(slot)
+            self._colors[local_name(slot)] = self.drawing_color(slot)
         self._fonts = {group: self._latin_font(group) for group in ("major", "minor")}
 
     @classmethod
     def of(cls, package: Package, part: str) -> "Theme":
         """Read the theme that a workbook, document or slide master part refers to."""
-        found = next((theme for theme in package.related(part, "theme") if theme in package), None)
+        found = package.first_related(part, "theme")
         return cls(package.xml(found) if found else None)
 
     def color(self, name: str) -> Rgb | None:
@@ -83,7 +83,7 @@ class Theme:
             return color
         channels = _channels(color)
         for step in element.iterchildren("{*}*"):
-            channels = _transform(channels, str(step.tag).rpartition("}")[2], fraction(step.get("val")))
+            channels = _transform(channels, local_name(step), fraction(step.get("val")))
         return _rgb(channels)
 
     def _latin_font(self, group: str) -> str | None:
@@ -120,7 +120,7 @@ def fraction(text: str | None) -> float:
 
 
 def _literal_color(element: Element) -> Rgb | None:
-    kind, value = str(element.tag).rpartition("}")[2], element.get("val", "")
+    kind, value = local_name(element), element.get("val", "")
     if kind == "srgbClr":
         return hex_color(value)
     if kind == "sysClr":

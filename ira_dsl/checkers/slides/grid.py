@@ -26,8 +26,10 @@ class Grid(NamedTuple):
 
     def _holders(self, row: int, column: int, side: int) -> list[tuple[int, int, int]]:
         down, across = STEPS[side]
-        beyond = [(row + down, column + across, (side + 2) % 4)] * self.has(row + down, column + across)
-        return [(row, column, side), *beyond]
+        holders = [(row, column, side)]
+        if self.has(row + down, column + across):
+            holders.append((row + down, column + across, (side + 2) % 4))
+        return holders
 
     def lines(self, row: int, column: int, side: int) -> list[Outline]:
         """Return what is drawn at one side of a cell: by it, and by its neighbour there."""
@@ -36,7 +38,9 @@ class Grid(NamedTuple):
 
     def borders_on_merge(self, row: int, column: int, side: int) -> bool:
         """Impress also repeats a merged cell's right line at the next cell's."""
-        holders = self._holders(row, column, side) + self._holders(row, column, _LEFT) * (side == _RIGHT)
+        holders = self._holders(row, column, side)
+        if side == _RIGHT:
+            holders += self._holders(row, column, _LEFT)
         cells = ((self.table.rows[y][x], self.borders[y][x]) for y, x, _ in holders)
         return any(cell.row_span * cell.column_span > 1 or not borders for cell, borders in cells)
 

@@ -4,16 +4,15 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Annotated, Literal, NamedTuple, Protocol, TypeVar
 
-from ira_dsl.checkers.colors import Color
+from ira_dsl.checkers.colors import WHITE, Color
 from ira_dsl.checkers.declare import Doc, member, record
 from ira_dsl.checkers.display import show
 from ira_dsl.checkers.images import Image
 from ira_dsl.checkers.office.attachments import Attachment
 from ira_dsl.checkers.office.runs import Paragraph, Run, runs_of, text_of
 from ira_dsl.checkers.office.tables import Table
-from ira_dsl.checkers.office.theme import WHITE
 from ira_dsl.checkers.slides.effects import Animation, Transition
-from ira_dsl.checkers.slides.files import Effort
+from ira_dsl.checkers.slides.limits import Effort
 from ira_dsl.checkers.slides.paint import Fill
 from ira_dsl.checkers.slides.roles import body_among, plain_words, title_among
 from ira_dsl.checkers.slides.shapes import FOOTERS, PLACEHOLDER_KINDS, Shape, flattened
@@ -66,17 +65,8 @@ def named(shapes: list[Shape], owner: str) -> list[Shape]:
         for paragraph in shape.written:
             paragraph.place = shape.place
         if shape.grid:
-            _name_cells(shape.grid.table, shape.place)
+            shape.grid.table.locate(shape.place)
     return shapes
-
-
-def _name_cells(table: Table, place: str) -> None:
-    table.place = place
-    for row, cells in enumerate(table.rows, 1):
-        for column, cell in enumerate(cells, 1):
-            cell.place = f"{place} row {row} column {column}"
-            for paragraph in cell.paragraphs:
-                paragraph.place = cell.place
 
 
 @record("slide", 'slide("~/talk.pptx", 2)')

@@ -37,7 +37,7 @@ def _cm(*lengths: float) -> list[str]:
 
 
 def _cut(text: str, most: int) -> str:
-    return literal(text[:most] + "…" * (len(text) > most))
+    return literal(f"{text[:most]}…" if len(text) > most else text)
 
 
 def _table(grid: Grid, detail: Detail) -> str:
@@ -54,15 +54,22 @@ def _look(paragraphs: list[Paragraph]) -> str:
     first, alignment = formats[0], paragraphs[0].alignment
     words = [literal(first.font[:30]), f"{first.size:g}pt", first.color]
     words += [name for name in _EMPHASES if getattr(first, name)]
-    words += [alignment] * (alignment != "left") + ["mixed"] * any(each != first for each in formats)
+    if alignment != "left":
+        words.append(alignment)
+    if any(each != first for each in formats):
+        words.append("mixed")
     return f"({' '.join(words)})"
+
+
+def _bullet(paragraph: Paragraph) -> str:
+    return paragraph.bullet[:4] if paragraph.bullet and paragraph.text else ""
 
 
 def _text(shape: Shape, detail: Detail) -> str:
     if shape.grid:
         return _table(shape.grid, detail)
     lines = [
-        ">" * each.level + (each.bullet or "")[:4] * bool(each.text) + _cut(each.text, detail.characters)
+        ">" * each.level + _bullet(each) + _cut(each.text, detail.characters)
         for each in shape.written[: detail.paragraphs]
     ]
     if len(shape.written) > len(lines):
@@ -84,9 +91,14 @@ def _shape(slide: Slide, number: int, detail: Detail) -> str:
         words.append("empty")
     elif shape.box and detail.looks:
         words.append("at {},{} size {}x{}".format(*_cm(*shape.box[:4])))
-        words += [f"turned {shape.rotation:g}°"] * bool(shape.rotation)
-        words += [_cut(shape.form, 20)] * (shape.kind == "figure") + [f"fill {shape.fill}"] * bool(shape.fill)
-        words += ["shadow"] * bool(shape.shadow) + [*shape.filters, *shape.animations[:3]]
+        facts = {
+            f"turned {shape.rotation:g}°": shape.rotation,
+            _cut(shape.form, 20): shape.kind == "figure",
+            f"fill {shape.fill}": shape.fill,
+            "shadow": shape.shadow,
+        }
+        words += [fact for fact, holds in facts.items() if holds]
+        words += [*shape.filters, *shape.animations[:3]]
     return " ".join(filter(None, [*words, _text(shape, detail)]))
 
 

@@ -1,14 +1,14 @@
 """What shapes are filled and outlined with."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from ira_dsl.checkers.colors import Rgb
 from ira_dsl.checkers.images import Image
 from ira_dsl.checkers.office.attachments import Attachment
+from ira_dsl.checkers.office.cropping import NO_CROP, Crop
 
 Filter = Literal["grayscale", "black and white", "brighter", "darker", "more contrast", "less contrast"]
-
-_SCREEN_DPI = 96
 
 
 class Tone(NamedTuple):
@@ -32,9 +32,7 @@ class Fill(NamedTuple):
     colors: tuple[Rgb, ...] = ()
     opacity: float = 1
     picture: Attachment | None = None
-    crop: tuple[float, ...] = (0, 0, 0, 0)
-    """What is cut from the picture's left, top, right and bottom: shares of it, or else points."""
-    crop_in_points: bool = False
+    crop: Crop = NO_CROP
     is_filling: bool = False
     """Is the picture inside another shape, where a re-save drops its crop or applies it for good?"""
     tone: Tone = Tone()
@@ -50,11 +48,9 @@ class Fill(NamedTuple):
         """A new one each time, so that the pixels of a deck's pictures are not all kept at once."""
         return Image(self.picture.content.data, self.picture.content.path) if self.picture else None
 
-    def crop_shares(self) -> tuple[float, ...]:
-        if not (self.crop_in_points and any(self.crop) and (image := self.image)):
-            return self.crop
-        width, height = (pixels * 72 / (image.dpi or _SCREEN_DPI) for pixels in image.size)
-        return tuple(cut / side for cut, side in zip(self.crop, (width, height) * 2, strict=True))
+    def crop_shares(self) -> Sequence[float]:
+        image = self.image if self.crop.in_points else None
+        return self.crop.cuts if image is None else self.crop.shares(image)
 
 
 class Outline(NamedTuple):

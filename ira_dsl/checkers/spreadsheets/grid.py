@@ -5,15 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from ira_dsl.checkers.colors import Rgb
+from ira_dsl.checkers.colors import BLACK, Rgb
 from ira_dsl.checkers.office.budget import Budget
 from ira_dsl.checkers.spreadsheets.references import Area
 from ira_dsl.outcomes import Absent, NoValue
 
 # Readers share the styles of rows that look alike, and remember this many looks at a time.
 REMEMBERED_SHAPES = 1024
-
-BLACK = Rgb("#000000")
 
 
 class Style(NamedTuple):

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from ira_dsl.checkers.colors import BLACK, WHITE
 from ira_dsl.checkers.display import printable, show
 from ira_dsl.checkers.spreadsheets.cells import Cell
-from ira_dsl.checkers.spreadsheets.grid import BLACK, NOT_CALCULATED, Row, Style
+from ira_dsl.checkers.spreadsheets.grid import NOT_CALCULATED, Row, Style
 from ira_dsl.checkers.spreadsheets.references import column_letters
 from ira_dsl.checkers.spreadsheets.sheets import Sheet, Workbook
 from ira_dsl.outcomes import Absent, Unknown
@@ -68,7 +69,7 @@ def _pattern(sheet: Sheet, row: Row) -> tuple[object, ...]:
 
 def _look(style: Style) -> str:
     marks = {"bold": style.bold, f"color {style.color}": style.color != BLACK}
-    marks[f"fill {style.fill}"] = style.fill not in (None, "#ffffff")
+    marks[f"fill {style.fill}"] = style.fill not in (None, WHITE)
     return ", ".join(mark for mark, is_set in marks.items() if is_set)
 
 
@@ -104,7 +105,7 @@ def _cell(cell: Cell, row: Row, is_header: bool) -> str:
 
 
 def _short(text: str) -> str:
-    return show(text[:_CHARACTERS]) + "…" * (len(text) > _CHARACTERS)
+    return show(text[:_CHARACTERS]) + ("…" if len(text) > _CHARACTERS else "")
 
 
 def _columns(sheet: Sheet, rows: list[Row]) -> Iterator[str]:

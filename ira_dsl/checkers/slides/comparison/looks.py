@@ -54,7 +54,7 @@ def same_file(old: Attachment | None, new: Attachment | None) -> bool:
 
 
 def _shown_part(fill: Fill, image: Image) -> Image:
-    left, top, right, bottom = (max(share, 0) for share in fill.crop_shares())
+    top, left, bottom, right = (max(share, 0) for share in fill.crop_shares())
     width, height = image.size
     part = image.crop(left * width, top * height, (1 - left - right) * width, (1 - top - bottom) * height)
     return part.resize(_THUMBNAIL_SIDE, _THUMBNAIL_SIDE)

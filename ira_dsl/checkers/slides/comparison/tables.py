@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from ira_dsl.checkers.office.alignment import align
+from ira_dsl.checkers.office.alignment import align_lines
 from ira_dsl.checkers.office.odf_styles import SIDES
 from ira_dsl.checkers.office.tables import TableCell
 from ira_dsl.checkers.slides.comparison.changes import Change
@@ -90,10 +90,7 @@ def _border_changes(old: Grid, new: Grid, cells: dict[Position, Position], spot:
 
 
 def _paired(old: list[list[str]], new: list[list[str]]) -> list[tuple[int, int]]:
-    """Pair rows or columns: in place, unless some were added or removed."""
-    if len(old) == len(new):
-        return [(index, index) for index in range(len(old))]
-    pairs = align([" ".join(texts) for texts in old], [" ".join(texts) for texts in new])
+    pairs = align_lines(old, new, " ".join)
     return [(index, other) for index, other in pairs if index is not None and other is not None]
 
 

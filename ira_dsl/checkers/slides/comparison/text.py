@@ -1,4 +1,4 @@
-"""Changes to the text and the table of a shape."""
+"""Changes to the paragraphs of a shape or a table cell."""
 
 import math
 from collections.abc import Iterator, Sequence

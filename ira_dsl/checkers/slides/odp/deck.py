@@ -18,7 +18,8 @@ from ira_dsl.checkers.office.odf_styles import (
 from ira_dsl.checkers.office.package import Element, Package
 from ira_dsl.checkers.office.runs import text_of
 from ira_dsl.checkers.slides.effects import ODP_ANIMATIONS, ODP_TRANSITIONS, Animation, Transition
-from ira_dsl.checkers.slides.files import SLIDES, Files
+from ira_dsl.checkers.slides.files import Files
+from ira_dsl.checkers.slides.limits import SLIDES
 from ira_dsl.checkers.slides.model import Playback, StoredDeck, named
 from ira_dsl.checkers.slides.odp.shapes import PLACEHOLDERS, ShapeReader, shape_elements
 from ira_dsl.checkers.slides.odp.source import PRESENTATION, Source

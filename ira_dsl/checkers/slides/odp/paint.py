@@ -1,11 +1,9 @@
 """Fills, outlines and shadows, from resolved style properties."""
 
-import re
-
-from ira_dsl.checkers.colors import Rgb
+from ira_dsl.checkers.colors import BLACK, Rgb
 from ira_dsl.checkers.office.attachments import Attachment
+from ira_dsl.checkers.office.cropping import odf_crop
 from ira_dsl.checkers.office.odf_styles import SIDES, Properties, Styles, attributes, color, fraction, length
-from ira_dsl.checkers.office.runs import BLACK
 from ira_dsl.checkers.slides.files import Files
 from ira_dsl.checkers.slides.paint import NO_FILL, NO_OUTLINE, Fill, Outline, Tone
 
@@ -30,16 +28,12 @@ def read_fill(properties: Properties, styles: Styles, files: Files) -> Fill:
 
 
 def picture_fill(properties: Properties, picture: Attachment | None) -> Fill:
-    cuts = [
-        cut for text in re.split(r"[(), ]+", properties.get("clip", "")) if (cut := length(text)) is not None
-    ]
-    top, right, bottom, left = cuts if len(cuts) == 4 else NO_FILL.crop
     opacity = fraction(properties.get("image-opacity", "100%")) or 0
     mode, brightness, contrast = _MODES.get(properties.get("color-mode", ""), Tone())
     brightness += fraction(properties.get("luminance")) or 0
     contrast += fraction(properties.get("contrast")) or 0
     tone = Tone(mode, brightness, contrast)
-    return Fill("picture", (), opacity, picture, (left, top, right, bottom), crop_in_points=True, tone=tone)
+    return Fill("picture", (), opacity, picture, odf_crop(properties.get("clip", "")), tone=tone)
 
 
 def read_outline(properties: Properties) -> Outline:

@@ -8,14 +8,15 @@ from ira_dsl.checkers.office.odf_styles import (
     TABLE,
     TEXT,
     XLINK,
+    XML_ID,
     Properties,
     StyleName,
     attributes,
 )
 from ira_dsl.checkers.office.package import Element
 from ira_dsl.checkers.slides.effects import Animation, by_target
-from ira_dsl.checkers.slides.files import GROUP_DEPTH
 from ira_dsl.checkers.slides.geometry import Box
+from ira_dsl.checkers.slides.limits import GROUP_DEPTH
 from ira_dsl.checkers.slides.odp.charts import read_chart
 from ira_dsl.checkers.slides.odp.frames import frame
 from ira_dsl.checkers.slides.odp.paint import picture_fill, read_outline, read_shadow
@@ -41,7 +42,6 @@ PLACEHOLDERS: dict[str, Kind] = {
     "page-number": "number",
 }
 
-_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _ANCHORS: dict[str, VerticalAlignment] = {"middle": "center", "bottom": "bottom"}
 _TAG_FORMS = {"frame": "rect", "rect": "rect", "caption": "rect", "ellipse": "ellipse", "circle": "ellipse"}
 _TAG_FORMS |= dict.fromkeys(("path", "polygon", "polyline", "regular-polygon", "custom-shape"), "freeform")
@@ -87,7 +87,7 @@ class ShapeReader:
         shape.alt_text = element.findtext(f"{SVG}desc") or ""
         if self._animations:
             targets = [element, *(() if shape.members else element.iter(f"{TEXT}p"))]
-            names = (each.get(_ID) or attributes(each).get("id") for each in targets)
+            names = (each.get(XML_ID) or attributes(each).get("id") for each in targets)
             animate(shape, [kind for name in names if name for kind in self._animations.pop(name, ())])
         return shape
 

@@ -6,7 +6,7 @@ from lxml import etree
 
 from ira_dsl.checkers.office.odf_styles import OFFICE, STYLE, TABLE, Properties, StyleName, Styles, attributes
 from ira_dsl.checkers.office.odf_text import PARAGRAPHS, blocks
-from ira_dsl.checkers.office.package import Element
+from ira_dsl.checkers.office.package import Element, local_name
 from ira_dsl.checkers.office.runs import Paragraph
 from ira_dsl.checkers.slides.files import Files
 from ira_dsl.checkers.slides.odp.paint import read_fill
@@ -33,7 +33,7 @@ class Source:
             return {}
         return {
             attributes(template).get("name") or attributes(template).get("style-name", ""): {
-                str(region.tag).rpartition("}")[2]: attributes(region).get("style-name")
+                local_name(region): attributes(region).get("style-name")
                 for region in template.iterchildren("{*}*")
             }
             for template in self.files.package.xml("styles.xml").iterfind(

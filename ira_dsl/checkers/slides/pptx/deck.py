@@ -2,13 +2,14 @@
 
 from functools import cached_property
 
-from ira_dsl.checkers.office.package import Element, Package
+from ira_dsl.checkers.office.package import Element, Package, relationship_id
 from ira_dsl.checkers.office.runs import text_of
 from ira_dsl.checkers.slides.effects import PPTX_ANIMATIONS, PPTX_TRANSITIONS, Animation
-from ira_dsl.checkers.slides.files import SLIDES, Files
+from ira_dsl.checkers.slides.files import Files
+from ira_dsl.checkers.slides.limits import SLIDES
 from ira_dsl.checkers.slides.model import Playback, StoredDeck, named
 from ira_dsl.checkers.slides.paint import Fill
-from ira_dsl.checkers.slides.pptx.elements import child, children, local, points, reference, value, whole
+from ira_dsl.checkers.slides.pptx.elements import child, children, local, points, value, whole
 from ira_dsl.checkers.slides.pptx.layouts import Layout, Master, color_override, own_background
 from ira_dsl.checkers.slides.pptx.parts import Part
 from ira_dsl.checkers.slides.pptx.shapes import ShapeReader
@@ -30,7 +31,7 @@ def read_pptx(package: Package) -> StoredDeck:
     SLIDES.enforce(len(entries), package.path)
     slides = []
     for number, entry in enumerate(entries, 1):
-        part = main.part(reference(entry, "id"))
+        part = main.part(relationship_id(entry))
         if part is None:
             raise Absent(f"{package.path} is broken: slide {number} is missing from it")
         slides.append(PptxSlide(part, presentation, number))
@@ -142,7 +143,7 @@ class PptxSlide:
             hidden=root.get("show") in _OFF,
             transition=PPTX_TRANSITIONS.get(effect, "other") if effect else None,
             advance_after=whole(wait) / 1000 if wait else None,
-            sound=self._part.attachment(reference(child(transition, "sndAc", "stSnd", "snd"), "embed")),
+            sound=self._part.attachment(relationship_id(child(transition, "sndAc", "stSnd", "snd"), "embed")),
             animations=[kind for _, kind in self._animations()],
         )
 

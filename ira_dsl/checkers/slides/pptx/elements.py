@@ -7,9 +7,8 @@ from typing import TypeAlias
 from lxml import etree
 
 from ira_dsl.checkers.office.package import Element
+from ira_dsl.checkers.office.theme import EMU_PER_POINT
 from ira_dsl.checkers.values import Length
-
-EMU_PER_POINT = 12_700
 
 Children: TypeAlias = dict[str, Element]
 
@@ -59,9 +58,3 @@ def points(emu: str | None) -> Length:
 
 def is_on(text: str | None) -> bool:
     return text in ("1", "true", "on")
-
-
-def reference(element: Element | None, name: str) -> str:
-    """Return a relationship's id from an attribute such as `r:embed`."""
-    items = () if element is None else element.items()
-    return next((found for key, found in items if key.endswith("}" + name)), "")

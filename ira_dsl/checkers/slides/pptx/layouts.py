@@ -4,22 +4,13 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from ira_dsl.checkers.colors import Rgb
+from ira_dsl.checkers.colors import BLACK, Rgb
 from ira_dsl.checkers.office.fonts import FontName
 from ira_dsl.checkers.office.package import Element
-from ira_dsl.checkers.office.runs import BLACK
-from ira_dsl.checkers.office.theme import fraction
+from ira_dsl.checkers.office.theme import EMU_PER_POINT, fraction
 from ira_dsl.checkers.slides.geometry import Box
 from ira_dsl.checkers.slides.paint import NO_FILL, NO_OUTLINE, Fill, Outline
-from ira_dsl.checkers.slides.pptx.elements import (
-    EMU_PER_POINT,
-    Children,
-    child,
-    children,
-    is_on,
-    value,
-    whole,
-)
+from ira_dsl.checkers.slides.pptx.elements import Children, child, children, is_on, value, whole
 from ira_dsl.checkers.slides.pptx.paint import Palette
 from ira_dsl.checkers.slides.pptx.parts import Part
 from ira_dsl.checkers.slides.pptx.text import TextStyle, font_settings

@@ -3,19 +3,11 @@
 from collections.abc import Mapping
 
 from ira_dsl.checkers.colors import Rgb
-from ira_dsl.checkers.office.package import Element
+from ira_dsl.checkers.office.cropping import Crop
+from ira_dsl.checkers.office.package import Element, relationship_id
 from ira_dsl.checkers.office.theme import Theme, fraction
 from ira_dsl.checkers.slides.paint import NO_FILL, NO_OUTLINE, Fill, Outline, Tone
-from ira_dsl.checkers.slides.pptx.elements import (
-    Children,
-    child,
-    children,
-    local,
-    points,
-    reference,
-    value,
-    whole,
-)
+from ira_dsl.checkers.slides.pptx.elements import Children, child, children, local, points, value, whole
 from ira_dsl.checkers.slides.pptx.parts import Part
 
 _FILLS = ("noFill", "solidFill", "gradFill", "blipFill", "pattFill")
@@ -23,13 +15,13 @@ _RECOLORINGS = frozenset({"grayscl", "biLevel", "lum", "duotone", "clrChange"})
 _FIRST_BACKGROUND_STYLE = 1001
 
 
-def _crop(holder: Element) -> tuple[float, ...]:
+def _crop(holder: Element) -> Crop:
     """A picture is cropped either by cutting it, or by stretching it past the edges of its shape."""
-    cuts = [fraction(value(child(holder, "srcRect"), side)) for side in "ltrb"]
-    overhangs = [max(-fraction(value(child(holder, "stretch", "fillRect"), side)), 0) for side in "ltrb"]
+    cuts = [fraction(value(child(holder, "srcRect"), side)) for side in "tlbr"]
+    overhangs = [max(-fraction(value(child(holder, "stretch", "fillRect"), side)), 0) for side in "tlbr"]
     if any(cuts):
-        return tuple(cuts)
-    return tuple(each / (1 + each + overhangs[index - 2]) for index, each in enumerate(overhangs))
+        return Crop(tuple(cuts))
+    return Crop(tuple(each / (1 + each + overhangs[index - 2]) for index, each in enumerate(overhangs)))
 
 
 def _tone(effects: Children) -> Tone:
@@ -42,7 +34,7 @@ def _tone(effects: Children) -> Tone:
 def picture_fill(holder: Element, part: Part) -> Fill:
     """Read a `blipFill`. One that names no picture shows nothing."""
     blip = child(holder, "blip")
-    picture = part.attachment(reference(blip, "embed") or reference(blip, "link"))
+    picture = part.attachment(relationship_id(blip, "embed") or relationship_id(blip, "link"))
     if picture is None:
         return NO_FILL
     effects = children(blip)

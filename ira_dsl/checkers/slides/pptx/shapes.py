@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from ira_dsl.checkers.office.package import Element
+from ira_dsl.checkers.office.package import Element, relationship_id
 from ira_dsl.checkers.slides.effects import Animation, by_target
-from ira_dsl.checkers.slides.files import GROUP_DEPTH
 from ira_dsl.checkers.slides.geometry import Box
+from ira_dsl.checkers.slides.limits import GROUP_DEPTH
 from ira_dsl.checkers.slides.paint import NO_FILL, Fill
 from ira_dsl.checkers.slides.pptx.charts import read_chart
-from ira_dsl.checkers.slides.pptx.elements import Children, child, children, is_on, local, reference, value
+from ira_dsl.checkers.slides.pptx.elements import Children, child, children, is_on, local, value
 from ira_dsl.checkers.slides.pptx.layouts import Layout, Look, Placeholder, frame, restyled
 from ira_dsl.checkers.slides.pptx.paint import picture_fill
 from ira_dsl.checkers.slides.pptx.parts import Part
@@ -108,7 +108,7 @@ class ShapeReader:
     def _picture(self, found: Children, about: Children, look: Look) -> Shape:
         marks = about["nvPr"].iter("{*}media", "{*}audioFile", "{*}videoFile") if "nvPr" in about else ()
         for mark in marks:
-            held = self._part.attachment(reference(mark, "embed") or reference(mark, "link"))
+            held = self._part.attachment(relationship_id(mark, "embed") or relationship_id(mark, "link"))
             if held and held.name != "NULL":  # PowerPoint's link beside an embedded file.
                 return Shape(media_kind(held.name), look.box, attachment=held)
         fill = picture_fill(found["blipFill"], self._part) if "blipFill" in found else NO_FILL
@@ -118,12 +118,12 @@ class ShapeReader:
         found = children(data)
         if "tbl" in found:
             return self._table(found["tbl"], box)
-        if "chart" in found and (chart := self._part.part(reference(found["chart"], "id"))):
+        if "chart" in found and (chart := self._part.part(relationship_id(found["chart"]))):
             return Shape("chart", box, chart=read_chart(chart.root, chart.files.package))
         if "relIds" in found:
             return self._diagram(found["relIds"], box)
         embedded = None if data is None else next(data.iter("{*}oleObj"), None)
-        return Shape("object", box, attachment=self._part.attachment(reference(embedded, "id")))
+        return Shape("object", box, attachment=self._part.attachment(relationship_id(embedded)))
 
     def _table(self, table: Element, box: Box | None) -> Shape:
         style = find_style(table, self._table_styles)
@@ -135,7 +135,7 @@ class ShapeReader:
 
     def _diagram(self, references: Element, box: Box | None) -> Shape:
         """SmartArt is laid out by the application. Only its words are read, from its data."""
-        data = self._part.part(reference(references, "dm"))
+        data = self._part.part(relationship_id(references, "dm"))
         bodies = data.root.iterfind("{*}ptLst/{*}pt/{*}t") if data else ()
         style = self._layout.look(None).text
         written = [each for body in bodies for each in style.paragraphs(body, self._part, self._number)]

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ira_dsl.checkers.office.odf_styles import SIDES
 from ira_dsl.checkers.office.package import Element, parse_xml
 from ira_dsl.checkers.office.tables import Table, TableCell
 from ira_dsl.checkers.slides.grid import Borders, Grid
@@ -25,7 +26,7 @@ _MEDIUM_STYLE_2 = {
 }
 
 
-_OUTER, _INNER = ("top", "left", "bottom", "right"), ("insideH", "insideV") * 2
+_INNER = ("insideH", "insideV") * 2
 _CELL_LINES = ("lnT", "lnL", "lnB", "lnR")
 
 
@@ -34,7 +35,7 @@ def _tinted(color: str, tint: int) -> str:
 
 
 def _grid_lines(color: str, outer_tint: int = 100) -> str:
-    tints = dict.fromkeys(_OUTER, outer_tint) | dict.fromkeys(_INNER, 100)
+    tints = dict.fromkeys(SIDES, outer_tint) | dict.fromkeys(_INNER, 100)
     lines = (f'<{side}><ln w="12700">{_tinted(color, tint)}</ln></{side}>' for side, tint in tints.items())
     return f"<tcBdr>{''.join(lines)}</tcBdr>"
 
@@ -149,7 +150,7 @@ class TableReader:
 
     def _look(self, regions: tuple[str, ...], rim: tuple[bool, ...]) -> _CellLook:
         """`rim` tells which sides of the cell are the table's too."""
-        palette, fill, borders = self._master.palette, NO_FILL, [NO_OUTLINE] * len(_OUTER)
+        palette, fill, borders = self._master.palette, NO_FILL, [NO_OUTLINE] * len(SIDES)
         settings: Settings = {}
         for name in regions:
             region = children(self._regions.get(name))
@@ -161,7 +162,7 @@ class TableReader:
             stated = palette.fill(children(style.get("fill")), self._part)
             fill = stated or palette.styled_fill(style.get("fillRef")) or fill
             lines = children(style.get("tcBdr"))
-            for side, outer in enumerate(_OUTER):
+            for side, outer in enumerate(SIDES):
                 inside = name == "wholeTbl" and not rim[side]
                 if line := children(lines.get(_INNER[side] if inside else outer)):
                     styled = palette.styled_outline(line.get("lnRef"), self._part, NO_OUTLINE)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 from ira_dsl.checkers.office.fonts import FontName
-from ira_dsl.checkers.office.package import Element
+from ira_dsl.checkers.office.package import Element, relationship_id
 from ira_dsl.checkers.office.runs import (
     Lines,
     Link,
@@ -17,16 +17,7 @@ from ira_dsl.checkers.office.runs import (
     plain_bullet,
 )
 from ira_dsl.checkers.office.theme import fraction
-from ira_dsl.checkers.slides.pptx.elements import (
-    child,
-    children,
-    is_on,
-    local,
-    points,
-    reference,
-    spelling,
-    whole,
-)
+from ira_dsl.checkers.slides.pptx.elements import child, children, is_on, local, points, spelling, whole
 from ira_dsl.checkers.slides.pptx.paint import Palette
 from ira_dsl.checkers.slides.pptx.parts import Part
 from ira_dsl.checkers.values import Length
@@ -225,5 +216,5 @@ class TextStyle:
         """A link is underlined, in the theme's colour unless it was given one."""
         like_text = any(mark.get("val") == "tx" for mark in link.iter("{*}hlinkClr"))
         color = format.color if own_color or like_text else self._palette.link_color or format.color
-        target = part.target(reference(link, "id")) or link.get("action")
+        target = part.target(relationship_id(link)) or link.get("action")
         return replace(format, link=Link(target), color=color, underline=True) if target else format

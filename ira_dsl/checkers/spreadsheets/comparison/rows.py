@@ -9,7 +9,7 @@ from ira_dsl.checkers.formats import Difference
 from ira_dsl.checkers.office.alignment import align, common
 from ira_dsl.checkers.spreadsheets.comparison.pair import Pair
 from ira_dsl.checkers.spreadsheets.comparison.shifts import RowShift, runs_in
-from ira_dsl.checkers.spreadsheets.grid import RichText, Row
+from ira_dsl.checkers.spreadsheets.grid import RichText, Row, Stored
 from ira_dsl.checkers.spreadsheets.limits import RANGE_SIZE
 from ira_dsl.checkers.spreadsheets.references import EVERYWHERE, ROWS, Area
 
@@ -165,11 +165,10 @@ def _constants(row: Row, columns: list[int]) -> tuple[object, ...]:
     values = (
         row.values[at] if at < len(row.values) and at not in (row.formulas or ()) else None for at in columns
     )
-    return tuple(
-        value.value
-        if isinstance(value, RichText)
-        else float(f"{value:.15g}")
-        if isinstance(value, float)
-        else value
-        for value in values
-    )
+    return tuple(map(_comparable, values))
+
+
+def _comparable(value: Stored) -> object:
+    if isinstance(value, float):
+        return float(f"{value:.15g}")
+    return value.value if isinstance(value, RichText) else value

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from ira_dsl.checkers.office.odf_styles import STYLE, Styles, attributes, count
-from ira_dsl.checkers.office.package import Element
+from ira_dsl.checkers.office.package import Element, local_name
 from ira_dsl.checkers.spreadsheets.numbers.codes import COLORS, LONGEST_CODE
 from ira_dsl.checkers.spreadsheets.numbers.locales import LOCALES
 
@@ -75,7 +75,7 @@ def _section(style: Element) -> str:
 
 
 def _piece(element: Element, percentage: bool) -> str:
-    name, own = str(element.tag).rpartition("}")[2], attributes(element)
+    name, own = local_name(element), attributes(element)
     if name in _LETTERS:
         letters = _LETTERS[name][own.get("style") == "long"]
         decimals = _run("0", own, "decimal-places")

@@ -66,9 +66,8 @@ class CellStyles(dict[str | None, Style]):
 
 
 def _text_fields(properties: Properties) -> dict[str, Any]:
-    if kind := properties.get(
-        "text-line-through-type"
-    ):  # For a part of a cell, LibreOffice writes only this.
+    # For a part of a cell, LibreOffice writes only this.
+    if kind := properties.get("text-line-through-type"):
         properties = {**properties, "text-line-through-style": kind}
     text = text_format(properties)
     return {

@@ -19,15 +19,6 @@ def child_value(element: Element, path: str) -> str | None:
     return None if child is None else child.get("val")
 
 
-def local_name(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
-
-
-def relationship_id(element: Element, kind: str = "id") -> str:
-    """Its namespace differs between strict and transitional files."""
-    return next((str(value) for name, value in element.items() if name.endswith("}" + kind)), "")
-
-
 def unescaped(text: str) -> str:
     """Decode `_x000D_`, which stands for a UTF-16 unit that XML cannot hold."""
     if "_x" not in text:

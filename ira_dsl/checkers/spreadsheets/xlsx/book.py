@@ -3,7 +3,7 @@
 from datetime import datetime
 from functools import cached_property, partial
 
-from ira_dsl.checkers.office.package import Element, Package, Relationship
+from ira_dsl.checkers.office.package import Element, Package, Relationship, relationship_id
 from ira_dsl.checkers.spreadsheets.drawings import picture, shape
 from ira_dsl.checkers.spreadsheets.grid import Grid
 from ira_dsl.checkers.spreadsheets.limits import SHEETS, Budgets
@@ -21,7 +21,7 @@ from ira_dsl.checkers.spreadsheets.model import (
     reading,
 )
 from ira_dsl.checkers.spreadsheets.streaming import Stream
-from ira_dsl.checkers.spreadsheets.xlsx.attributes import flag, relationship_id, unescaped
+from ira_dsl.checkers.spreadsheets.xlsx.attributes import flag, unescaped
 from ira_dsl.checkers.spreadsheets.xlsx.charts import read_chart
 from ira_dsl.checkers.spreadsheets.xlsx.layout import read_layout, read_printing, read_view
 from ira_dsl.checkers.spreadsheets.xlsx.pivots import read_pivot
@@ -74,8 +74,8 @@ def _is_from_libreoffice(package: Package) -> bool:
 
 
 def _language(package: Package) -> str | None:
-    parts = [part for part in package.related("", "core-properties") if part in package]
-    return package.xml(parts[0]).findtext("{*}language") if parts else None
+    part = package.first_related("", "core-properties")
+    return package.xml(part).findtext("{*}language") if part else None
 
 
 def _sheet(

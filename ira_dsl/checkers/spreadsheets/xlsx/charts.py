@@ -3,9 +3,9 @@
 from typing import Any
 
 from ira_dsl.checkers.office.chart_titles import automatic_title
-from ira_dsl.checkers.office.package import Element, Package, Relationship
+from ira_dsl.checkers.office.package import Element, Package, Relationship, local_name
 from ira_dsl.checkers.spreadsheets.model import StoredChart, StoredSeries
-from ira_dsl.checkers.spreadsheets.xlsx.attributes import child_value, local_name
+from ira_dsl.checkers.spreadsheets.xlsx.attributes import child_value
 from ira_dsl.checkers.spreadsheets.xlsx.styles import Styles
 
 _TYPES = {"doughnut": "donut", "ofPie": "pie"}
@@ -15,9 +15,8 @@ _FILLS = ("{*}spPr/{*}solidFill", "{*}spPr/{*}ln/{*}solidFill")
 
 def read_chart(package: Package, found: Relationship, styles: Styles) -> StoredChart:
     chart = package.xml(found.target).find("{*}chart")
-    if (
-        chart is None or found.kind != "chart"
-    ):  # Treemaps, waterfalls and the like have a format of their own.
+    # Treemaps, waterfalls and the like have a format of their own.
+    if chart is None or found.kind != "chart":
         return StoredChart("other", "none", None, None, None, False, ())
     plots = [plot for plot in chart.iterfind("{*}plotArea/{*}*") if local_name(plot).endswith("Chart")]
     series = tuple(_series(each, _type(plot), styles) for plot in plots for each in plot.iterfind("{*}ser"))

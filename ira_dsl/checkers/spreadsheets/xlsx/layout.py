@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from ira_dsl.checkers.office.budget import Budget
-from ira_dsl.checkers.office.package import Element, Package
+from ira_dsl.checkers.office.package import Element, Package, relationship_id
 from ira_dsl.checkers.spreadsheets.formulas.restating import quoted, restate, restate_validation
 from ira_dsl.checkers.spreadsheets.formulas.tokens import split_reference, tokenize
 from ira_dsl.checkers.spreadsheets.limits import RULES
 from ira_dsl.checkers.spreadsheets.model import Condition, Layout, Position, Printing, Validation, View
 from ira_dsl.checkers.spreadsheets.references import Area, address, parse_area
-from ira_dsl.checkers.spreadsheets.xlsx.attributes import flag, relationship_id, unescaped
+from ira_dsl.checkers.spreadsheets.xlsx.attributes import flag, unescaped
 from ira_dsl.checkers.spreadsheets.xlsx.strings import read_text
 from ira_dsl.checkers.spreadsheets.xlsx.styles import Styles
 

@@ -38,9 +38,9 @@ class SharedStrings:
     """Read only as far as the highest index that a cell has asked for."""
 
     def __init__(self, package: Package, workbook: str, styles: Styles, budgets: Budgets) -> None:
-        parts = [part for part in package.related(workbook, "sharedStrings") if part in package]
+        part = package.first_related(workbook, "sharedStrings")
         reader = Reader(_ITEMS, lambda item: read_text(item, styles), b"</si>", _plain_item)
-        self._unread = Stream(package, parts[0], budgets).read(reader) if parts else iter(())
+        self._unread = Stream(package, part, budgets).read(reader) if part else iter(())
         self._budget = budgets.strings
         self._problem: NoValue | None = None
         self._read: list[str | RichText] = []

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from ira_dsl.checkers.colors import Rgb
-from ira_dsl.checkers.office.package import Element, Package
-from ira_dsl.checkers.office.theme import WHITE, Theme, hex_color, tinted
-from ira_dsl.checkers.spreadsheets.grid import BLACK, Style
+from ira_dsl.checkers.colors import BLACK, WHITE, Rgb
+from ira_dsl.checkers.office.package import Element, Package, local_name
+from ira_dsl.checkers.office.theme import Theme, hex_color, tinted
+from ira_dsl.checkers.spreadsheets.grid import Style
 from ira_dsl.checkers.spreadsheets.numbers.codes import COLORS
-from ira_dsl.checkers.spreadsheets.xlsx.attributes import flag, local_name
+from ira_dsl.checkers.spreadsheets.xlsx.attributes import flag
 
 # The formats that a file may use without spelling them out, as LibreOffice shows them in US English.
 _BUILT_IN = {
@@ -66,8 +66,8 @@ class Styles(dict[str | None, Style]):
 
     def __init__(self, package: Package, workbook: str) -> None:
         self._package, self._workbook = package, workbook
-        parts = [part for part in package.related(workbook, "styles") if part in package]
-        self._root = package.xml(parts[0]) if parts else None
+        part = package.first_related(workbook, "styles")
+        self._root = package.xml(part) if part else None
         self._tables: dict[str, list[Element]] = {}
         listed = self._table("numFmts")
         self._codes = _BUILT_IN | {
