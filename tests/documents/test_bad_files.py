@@ -7,15 +7,15 @@ import pytest
 from lxml import etree
 
 from ira_dsl.checkers.state import Content
-from tests.support.artifacts import damaged, read_or_refuse, verdict_on, zip_of
-from tests.support.documents import docx, loaded, odt, paragraph, parts_of, rewritten, table, zipped
+from tests.support.artifacts import damaged, parts_of, read_or_refuse, verdict_on, zip_of
+from tests.support.documents import docx, loaded, odt, paragraph, rewritten, table, zipped
 
 WORD_FILE, ODT_FILE = docx(paragraph("a")), odt("<text:p>a</text:p>")
 LAUGHS = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
 
 
 def without(content: Content, part: str) -> bytes:
-    return zip_of({name: data for name, data in parts_of(content).items() if name != part})
+    return zip_of({name: data for name, data in parts_of(content.data).items() if name != part})
 
 
 def declaring(entities: str, body: str) -> Content:
@@ -40,7 +40,7 @@ BROKEN = {
     "untyped.docx": without(WORD_FILE, "[Content_Types].xml"),
     "unlisted.odt": without(ODT_FILE, "META-INF/manifest.xml"),
     "unclosed.docx": docx("<w:p>").data,
-    "bzip2.docx": zip_of(parts_of(WORD_FILE), zipfile.ZIP_BZIP2),
+    "bzip2.docx": zip_of(parts_of(WORD_FILE.data), zipfile.ZIP_BZIP2),
 }
 
 
@@ -108,7 +108,7 @@ def test_the_deepest_nesting_is_read(tmp_path, make, opening, closing, inner, de
 
 def mutated(content: Content, count: int) -> Iterator[bytes]:
     """Copies that are still XML, with elements lost or misplaced and attributes made absurd."""
-    parts, random = parts_of(content), Random(0)
+    parts, random = parts_of(content.data), Random(0)
     names = [name for name in parts if name.endswith(("document.xml", "content.xml", "footer1.xml", ".rels"))]
     for _ in range(count):
         name = random.choice(names)

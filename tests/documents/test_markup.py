@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.documents import docx, odt, paragraph, parts_of, read, rewritten, run, table, zipped
+from tests.support.artifacts import parts_of
+from tests.support.documents import docx, odt, paragraph, read, rewritten, run, table, zipped
 
 BREAK = '<w:r><w:br w:type="page"/></w:r>'
 ODT_BREAK = (
@@ -153,7 +154,7 @@ def test_cells_merged_downwards():
 def test_strict_files_and_other_encodings():
     plain = docx(paragraph(run("Café", "<w:b/>")))
     usual, strict = "schemas.openxmlformats.org/wordprocessingml/2006", "purl.oclc.org/ooxml/wordprocessingml"
-    parts = parts_of(plain)
+    parts = parts_of(plain.data)
     wide = zipped(
         "a.docx", {**parts, "word/document.xml": parts["word/document.xml"].decode().encode("utf-16")}
     )

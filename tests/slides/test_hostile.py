@@ -7,11 +7,12 @@ from copy import deepcopy
 import pytest
 from lxml import etree
 
-from ira_dsl.checkers.slides import DECK, files
+from ira_dsl.checkers.slides import DECK
+from ira_dsl.checkers.slides.limits import READING_TIME
 from ira_dsl.limits import MB
 from ira_dsl.outcomes import Absent, Unknown
-from tests.support.artifacts import damaged, read_or_refuse, verdict_on, zip_of
-from tests.support.decks import content, parts_of, read, rewritten, saved, showcase, titled
+from tests.support.artifacts import damaged, parts_of, read_or_refuse, verdict_on, zip_of
+from tests.support.decks import content, read, rewritten, saved, showcase, titled
 
 SLIDE, MAIN = "ppt/slides/slide1.xml", "ppt/presentation.xml"
 TREE_END, PAGE_END = "</p:spTree>", "</draw:page>"
@@ -85,7 +86,7 @@ def test_odp_past_a_limit_is_unknown(tmp_path, odp, limit):
 
 
 def test_time_adds_up_over_shapes_that_inherit_from_a_huge_definition(tmp_path, monkeypatch):
-    monkeypatch.setattr(files.READING_TIME, "most", 0.2)
+    monkeypatch.setattr(READING_TIME, "most", 0.2)
     stops = '<a:gs><a:srgbClr val="000000"/></a:gs>' * 20_000
     themed = rewritten(PLAIN, "ppt/theme/theme1.xml", "<a:gsLst>", f"<a:gsLst>{stops}")
     styled = on_slide('<p:sp><p:style><a:fillRef idx="2"/></p:style></p:sp>' * 20_000, themed)

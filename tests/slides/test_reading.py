@@ -8,7 +8,7 @@ from pptx.util import Pt
 from ira_dsl.checkers.office.package import COMPOUND_FILE
 from ira_dsl.checkers.slides import DECK
 from tests.support import decks
-from tests.support.artifacts import zip_of
+from tests.support.artifacts import parts_of, zip_of
 from tests.support.decks import poster, read, rewritten, saved, showcase, titled
 from tests.support.judging import assert_passes, judge, make_state
 from tests.support.office import convert
@@ -99,7 +99,7 @@ def test_paragraphs_of_one_pattern_keep_their_own_words_and_links():
 
 def test_broken_and_misnamed_files_fail(tmp_path, odp):
     pptx = saved(titled("One"))
-    without_slide = {name: data for name, data in decks.parts_of(pptx).items() if "slides/" not in name}
+    without_slide = {name: data for name, data in parts_of(pptx).items() if "slides/" not in name}
     files = {
         "empty.pptx": b"",
         "cut.pptx": pptx[: len(pptx) // 2],

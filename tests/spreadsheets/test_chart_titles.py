@@ -5,9 +5,10 @@ import xlsxwriter
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
+from tests.support.artifacts import replaced
 from tests.support.judging import assert_passes, make_state
 from tests.support.office import convert
-from tests.support.spreadsheets import changes, first_sheet, replaced
+from tests.support.spreadsheets import changes, first_sheet
 
 
 def test_saving_a_workbook_adds_no_title(tmp_path):

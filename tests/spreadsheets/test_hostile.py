@@ -4,7 +4,8 @@ import pytest
 
 from ira_dsl.checkers.spreadsheets import limits
 from ira_dsl.limits import UNPACKED_SIZE
-from tests.support.spreadsheets import judged, parts_of, raw_ods, raw_xlsx, replaced, xlsx, zipped
+from tests.support.artifacts import parts_of, replaced, zip_of
+from tests.support.spreadsheets import judged, raw_ods, raw_xlsx, xlsx
 
 SHEET = "xl/worksheets/sheet1.xml"
 ONE = '<row r="1"><c r="A1"><v>1</v></c></row>'
@@ -46,7 +47,7 @@ def overlapping_arrays(cells: int) -> str:
 
 # Each builder is given the limit's size, and goes past it.
 PAST_A_LIMIT = {
-    "zip bomb": (UNPACKED_SIZE, "xlsx", lambda n: zipped(parts_of(BENIGN["xlsx"]) | {"pad": bytes(n)})),
+    "zip bomb": (UNPACKED_SIZE, "xlsx", lambda n: zip_of(parts_of(BENIGN["xlsx"]) | {"pad": bytes(n)})),
     "blank sheet bomb": (limits.STREAMED_SIZE, "xlsx", lambda n: raw_xlsx(" " * n)),
     "sheets": (limits.SHEETS, "xlsx", lambda n: many_sheets(BENIGN["xlsx"], n)),
     "junk after rows": (limits.KEPT_SIZE, "xlsx", lambda n: raw_xlsx(ONE, '<a b="" c="" d=""/>' * (n // 5))),
@@ -189,7 +190,7 @@ BROKEN = {
     "xlsx.ods": BENIGN["xlsx"],
     "xlsx.csv": BENIGN["xlsx"],
     "latin.csv": "é\n".encode("cp1252"),
-    "no sheet part.xlsx": zipped({k: v for k, v in parts_of(BENIGN["xlsx"]).items() if k != SHEET}),
+    "no sheet part.xlsx": zip_of({k: v for k, v in parts_of(BENIGN["xlsx"]).items() if k != SHEET}),
     "unclosed.xlsx": raw_xlsx("<row><c><v>1</c></row>"),
     "no number.xlsx": raw_xlsx("<row><c><v>one</v></c></row>"),
     "infinite.xlsx": raw_xlsx("<row><c><v>1e999</v></c></row>"),

@@ -18,16 +18,8 @@ from ira_dsl.checkers.spreadsheets.formulas.tokens import canonical, moved, toke
 from ira_dsl.checkers.spreadsheets.ods.notation import a1_formula
 from ira_dsl.checkers.spreadsheets.references import COLUMNS, ROWS, Area, parse_area, qualified, split_sheet
 from ira_dsl.outcomes import Absent, Unknown
-from tests.support.spreadsheets import (
-    changes,
-    content_of,
-    first_sheet,
-    opened,
-    parts_of,
-    raw_xlsx,
-    xlsx,
-    zipped,
-)
+from tests.support.artifacts import parts_of, zip_of
+from tests.support.spreadsheets import changes, content_of, first_sheet, opened, raw_xlsx, xlsx
 
 SEEDED = settings(derandomize=True, max_examples=80, deadline=None)
 BOOK = Book(content_of(xlsx([[1, "a"], [2.5, None], [True, "#N/A"]])))
@@ -184,5 +176,5 @@ def test_a_damaged_attribute_or_text_is_never_a_crash(name, shop, rounds=50):
         for part, (start, end) in sorted(chance.sample(spots, 4), reverse=True):
             damaged[part] = damaged[part][:start] + chance.choice(ODD_VALUES).encode() + damaged[part][end:]
         with contextlib.suppress(Absent, Unknown):
-            read_everything(shop[name], zipped(damaged), name)
-    assert changes(shop[name], zipped(parts), name=name) == []
+            read_everything(shop[name], zip_of(damaged), name)
+    assert changes(shop[name], zip_of(parts), name=name) == []

@@ -4,20 +4,10 @@ import pytest
 
 import ira_dsl
 from ira_dsl.checkers.spreadsheets.format import SPREADSHEET
+from tests.support.artifacts import parts_of, replaced, zip_of
 from tests.support.judging import make_state
 from tests.support.requirements import require_programs
-from tests.support.spreadsheets import (
-    content_of,
-    first_sheet,
-    judged,
-    opened,
-    parts_of,
-    raw_ods,
-    raw_xlsx,
-    replaced,
-    xlsx,
-    zipped,
-)
+from tests.support.spreadsheets import content_of, first_sheet, judged, opened, raw_ods, raw_xlsx, xlsx
 
 PRELUDE = """
 let s = sheet(shop, "Orders")
@@ -108,7 +98,7 @@ def ods_with_view(mode: int) -> bytes:
         f'<c:config-item-map-entry c:name="Data">{entry}</c:config-item-map-entry>'
         "</c:config-item-map-named></settings>"
     )
-    return zipped(parts_of(raw_ods("")) | {"settings.xml": settings.encode()})
+    return zip_of(parts_of(raw_ods("")) | {"settings.xml": settings.encode()})
 
 
 def test_panes_are_frozen_only_where_they_are_not_merely_split(shop):

@@ -3,8 +3,9 @@
 import pytest
 from openpyxl.styles.numbers import BUILTIN_FORMATS
 
+from tests.support.artifacts import replaced
 from tests.support.office import convert
-from tests.support.spreadsheets import changes, opened, replaced, xlsx
+from tests.support.spreadsheets import changes, opened, xlsx
 
 CODES = [BUILTIN_FORMATS[number] for number in (5, 7, 9, 10, *range(14, 23), 45, 46)]
 CODES += ["M/D/YY", "MM/DD/YYYY", "DD/MM/YY", "YYYY-MM-DD", r"D\-MMM\-YY"]

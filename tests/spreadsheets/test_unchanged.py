@@ -10,8 +10,9 @@ from openpyxl.formatting.rule import CellIsRule
 from openpyxl.styles import Alignment, Font, PatternFill
 from PIL import Image
 
+from tests.support.artifacts import parts_of, replaced, zip_of
 from tests.support.requirements import PROJECT
-from tests.support.spreadsheets import changes, edited, judged, parts_of, replaced, xlsx, zipped
+from tests.support.spreadsheets import changes, edited, judged, xlsx
 
 YELLOW = PatternFill("solid", fgColor="FFFF00", bgColor="FFFF00")
 TABLE = [["Name", "Note", "Count", "Twice"], ["b", "x", 2, "=C2*2"], ["a", "y", 1, "=C3*2"]]
@@ -97,7 +98,7 @@ def test_a_formula_replaced_by_its_result_is_a_change(shop):
 
 def test_a_swapped_picture_is_a_change(shop):
     Image.new("RGB", (8, 8), "blue").save(picture := io.BytesIO(), "PNG")
-    new = zipped(parts_of(shop["written.xlsx"]) | {"xl/media/image1.png": picture.getvalue()})
+    new = zip_of(parts_of(shop["written.xlsx"]) | {"xl/media/image1.png": picture.getvalue()})
     assert "a picture" in changes(shop["written.xlsx"], new)[0]
 
 

@@ -80,12 +80,24 @@ def pdf_of(*pages: list[str], name: str = "Ada", drawing: str = "", rotate: int 
     return pdf_of_objects([each.encode() for each in objects])
 
 
-def zip_of(files: dict[str, bytes], compression: int = zipfile.ZIP_DEFLATED) -> bytes:
+def zip_of(files: dict[str, bytes | str], compression: int = zipfile.ZIP_DEFLATED) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", compression) as archive:
         for name, data in files.items():
             archive.writestr(zipfile.ZipInfo(name), data, compression)
     return buffer.getvalue()
+
+
+def parts_of(data: bytes) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def replaced(data: bytes, part: str, old: str, new: str, times: int = -1) -> bytes:
+    """Replace text in one part of a zip file, by default everywhere."""
+    parts = parts_of(data)
+    assert old.encode() in parts[part], f"{part} has no {old}"
+    return zip_of(parts | {part: parts[part].replace(old.encode(), new.encode(), times)})
 
 
 def tar_of(files: dict[str, bytes], compression: str = "") -> bytes:

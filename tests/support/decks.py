@@ -20,8 +20,7 @@ from pptx.util import Cm, Pt
 from ira_dsl.checkers.slides import DECK
 from ira_dsl.checkers.slides.opening import read_deck
 from ira_dsl.checkers.state import Content
-from tests.support.artifacts import zip_of
-from tests.support.spreadsheets import parts_of
+from tests.support.artifacts import replaced
 
 TITLE_AND_BODY, TITLE_ONLY, BLANK = 1, 5, 6
 SOUND = b"RIFF$\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0@\x1f\0\0@\x1f\0\0\x01\0\x08\0data\0\0\0\0"
@@ -174,6 +173,4 @@ def poster():
 
 def rewritten(data: bytes, part: str, old: str, new: str) -> bytes:
     """Replace the first occurrence of some text in one part of a deck."""
-    parts = parts_of(data)
-    assert old.encode() in parts[part]
-    return zip_of(parts | {part: parts[part].replace(old.encode(), new.encode(), 1)})
+    return replaced(data, part, old, new, times=1)

@@ -7,7 +7,8 @@ from random import Random
 from lxml import etree
 
 from ira_dsl.checkers.state import Content
-from tests.support.documents import ODF, WORD, parts_of, zipped
+from tests.support.artifacts import parts_of
+from tests.support.documents import ODF, WORD, zipped
 
 # The same change as Word and as OpenDocument spell it. No document has these values already.
 _RUN_FORMATS = [
@@ -77,7 +78,7 @@ def _edits(is_word: bool) -> Iterator:
 
 def small_edits(content: Content, seed: int = 0) -> Iterator[Content]:
     """Yield a copy for each kind of edit, made at a random piece of the body's text."""
-    parts, random, is_word = parts_of(content), Random(seed), content.suffix == ".docx"
+    parts, random, is_word = parts_of(content.data), Random(seed), content.suffix == ".docx"
     part = "word/document.xml" if is_word else "content.xml"
     for edit in _edits(is_word):
         root = etree.fromstring(parts[part])

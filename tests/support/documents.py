@@ -1,13 +1,12 @@
 """Small text documents, written as markup."""
 
-import io
-import zipfile
 from pathlib import Path
 
 from ira_dsl.checkers.documents.model import Document
 from ira_dsl.checkers.documents.reading import read_document
 from ira_dsl.checkers.files.compare import differences
 from ira_dsl.checkers.state import Content
+from tests.support.artifacts import replaced, zip_of
 
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
@@ -29,16 +28,7 @@ ODF = 'xmlns:xlink="http://www.w3.org/1999/xlink" xmlns:dc="http://purl.org/dc/e
 
 
 def zipped(name: str, parts: dict[str, str | bytes]) -> Content:
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for part, content in parts.items():
-            archive.writestr(part, content)
-    return Content(f"/home/user/{name}", data.getvalue())
-
-
-def parts_of(content: Content) -> dict[str, bytes]:
-    with zipfile.ZipFile(io.BytesIO(content.data)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+    return Content(f"/home/user/{name}", zip_of(parts))
 
 
 def _links(targets: dict[str, str]) -> str:
@@ -49,10 +39,8 @@ def _links(targets: dict[str, str]) -> str:
     return f'<Relationships xmlns="{_PACKAGE}/relationships">{"".join(links)}</Relationships>'
 
 
-def rewritten(content: Content, part: str, old: str, new: str, times: int = 1) -> Content:
-    parts = parts_of(content)
-    assert old.encode() in parts[part], old
-    return zipped(content.name, {**parts, part: parts[part].replace(old.encode(), new.encode(), times)})
+def rewritten(content: Content, part: str, old: str, new: str) -> Content:
+    return Content(content.path, replaced(content.data, part, old, new, times=1))
 
 
 def loaded(path: Path) -> Content:

@@ -1,7 +1,6 @@
 """Making and opening workbooks in tests."""
 
 import io
-import zipfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import openpyxl
 from ira_dsl.checkers.spreadsheets.format import SPREADSHEET
 from ira_dsl.checkers.spreadsheets.sheets import Sheet, Workbook
 from ira_dsl.checkers.state import Content
+from tests.support.artifacts import parts_of, zip_of
 from tests.support.judging import judge, make_state
 
 # Every sheet, in UTF-8, as it is shown.
@@ -54,23 +54,11 @@ def xlsx(rows: Sequence[Sequence[object]], edit: Callable[..., object] | None = 
     return saved(book)
 
 
-def parts_of(data: bytes) -> dict[str, bytes]:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
-def zipped(parts: dict[str, bytes]) -> bytes:
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, data in parts.items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
-
-
 def raw_xlsx(rows: str, after: str = "") -> bytes:
     """A workbook whose one sheet has these rows, spelled in XML."""
     namespace = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
     sheet = f'<worksheet xmlns="{namespace}"><sheetData>{rows}</sheetData>{after}</worksheet>'
-    return zipped(parts_of(xlsx([["shared"]])) | {"xl/worksheets/sheet1.xml": sheet.encode()})
+    return zip_of(parts_of(xlsx([["shared"]])) | {"xl/worksheets/sheet1.xml": sheet.encode()})
 
 
 def raw_ods(rows: str) -> bytes:
@@ -78,7 +66,7 @@ def raw_ods(rows: str) -> bytes:
     prefixes = f'xmlns:o="{_ODF}:office:1.0" xmlns:t="{_ODF}:table:1.0" xmlns:x="{_ODF}:text:1.0"'
     body = f'<o:body><o:spreadsheet><t:table t:name="Data">{rows}</t:table></o:spreadsheet></o:body>'
     content = f"<o:document-content {prefixes}>{body}</o:document-content>"
-    return zipped(
+    return zip_of(
         {"mimetype": b"application/vnd.oasis.opendocument.spreadsheet", "content.xml": content.encode()}
     )
 
@@ -88,12 +76,6 @@ def edited(data: bytes, edit: Callable[..., object]) -> bytes:
     book = openpyxl.load_workbook(io.BytesIO(data))
     edit(book.worksheets[0])
     return saved(book)
-
-
-def replaced(data: bytes, part: str, old: str, new: str) -> bytes:
-    parts = parts_of(data)
-    assert old.encode() in parts[part], f"{part} has no {old}"
-    return zipped(parts | {part: parts[part].replace(old.encode(), new.encode())})
 
 
 def judged(folder: Path, condition: str, data: bytes, name: str = "book.xlsx", before: bytes | None = None):
