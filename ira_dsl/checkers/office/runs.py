@@ -74,7 +74,7 @@ def plain_bullet(marker: str) -> str:
 @dataclass(unsafe_hash=True)
 class TextFormat:
     font: Annotated[
-        FontName, Doc("On slides only, Liberation Sans equals Arial, and so on.", 'run.font == "Arial"')
+        FontName, Doc("In pptx only, Liberation Sans equals Arial, and so on.", 'run.font == "Arial"')
     ] = _NO_FONT
     size: Annotated[float, Doc("In points.", "run.size == 11")] = 12
     bold: Annotated[bool, Doc("Is it bold?", "run.bold")] = False
