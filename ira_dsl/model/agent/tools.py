@@ -16,6 +16,7 @@ from ira_dsl.checkers.images.kinds import sniff
 from ira_dsl.checkers.state import Content
 from ira_dsl.engine.conditions import contained, value_in
 from ira_dsl.engine.expressions import compile_expression
+from ira_dsl.evidence import as_pattern
 from ira_dsl.limits import FILE_SIZE
 from ira_dsl.model import reference
 from ira_dsl.model.agent.effects import send_input
@@ -111,7 +112,7 @@ class ListFolder(Action):
     path: str
 
     def perform(self, bench: Workbench) -> Sight:
-        folder = literal(re.sub(r"[*?[{]", r"[\g<0>]", self.path.rstrip("/")))
+        folder = literal(as_pattern(self.path.rstrip("/")))
         listing = f'glob({folder} + "/*") + glob({folder} + "/.*")'
         paths = bench.value(f'{listing} if file({literal(self.path)}).kind == "folder" else None')
         if paths is None:

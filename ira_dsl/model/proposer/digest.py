@@ -13,7 +13,7 @@ from ira_dsl.checkers.state import OFFICE_SUFFIXES
 from ira_dsl.checkers.values import TargetPath
 from ira_dsl.engine.conditions import contained
 from ira_dsl.engine.inspection import Inspection
-from ira_dsl.evidence import Request
+from ira_dsl.evidence import Request, as_pattern
 from ira_dsl.limits import MB
 from ira_dsl.model.prompts import cut
 from ira_dsl.outcomes import Absent, Unknown
@@ -46,10 +46,6 @@ def _found(inspection: Inspection, patterns: Sequence[str]) -> list[str]:
 def _is_named(path: str, instruction: str) -> bool:
     name = posixpath.basename(path)
     return re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w/-]|\.\w)", instruction, re.IGNORECASE) is not None
-
-
-def _escaped(path: str) -> str:
-    return re.sub(r"[*?[{]", r"[\g<0>]", path)
 
 
 def _kinds(inspection: Inspection, paths: Sequence[str]) -> dict[str, str]:
@@ -87,7 +83,7 @@ def digest_files(instruction: str, inspection: Inspection) -> Digest:
     )
     folders = [path for path, kind in named.items() if kind == "folder" and path != state.home]
     inside = _found(
-        inspection, [f"{_escaped(folder)}/{name}" for folder in folders for name in ("*", ".*", "*/*")]
+        inspection, [f"{as_pattern(folder)}/{name}" for folder in folders for name in ("*", ".*", "*/*")]
     )
     kinds = named | _kinds(inspection, list(dict.fromkeys([*inside, *nearby]))[:LISTED_PATHS])
 
