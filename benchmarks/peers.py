@@ -4,6 +4,7 @@ Each side reads its files afresh every time and must give the right answer. Ours
 """
 
 import configparser
+import gc
 import itertools
 import multiprocessing
 import os
@@ -13,7 +14,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -44,9 +44,9 @@ class Race(NamedTuple):
     measures: str = "time"
 
 
-def succeeds(rule: str, final: Path, initial: Path | None = None) -> bool:
+def succeeds(rule: str, final: Path, initial: Path | None = None, *, trace: bool = True) -> bool:
     rules = ira_dsl.loads(f'check "it": {rule}', strict=True)
-    result = rules.check(root_of(final), initial and root_of(initial))
+    result = rules.check(root_of(final), initial and root_of(initial), trace=trace)
     assert result.verdict == "success", result.checks
     return True
 
@@ -136,6 +136,7 @@ def one_cell(folder: Path) -> Iterator[Race]:
 
     ours = partial(succeeds, 'cell_value("~/file.xlsx", "A3") == 3', file)
     yield Race("One cell near the top of a million", "openpyxl read-only", 100, ours, theirs)
+    yield Race("The same with no trace", "openpyxl read-only", 100, partial(ours, trace=False), theirs)
 
 
 def ods_values(folder: Path) -> Iterator[Race]:
@@ -191,6 +192,7 @@ def whole_process(folder: Path) -> Iterator[Race]:
 
 
 def seconds(work: Work) -> float:
+    gc.collect()  # Neither side pays for the other's garbage.
     started = time.perf_counter()
     assert work(), "it gave the wrong answer"
     return time.perf_counter() - started
@@ -222,7 +224,6 @@ GROUPS = {
 @click.option("--folder", type=click.Path(path_type=Path, resolve_path=True), required=True)
 @click.argument("groups", nargs=-1, type=click.Choice(list(GROUPS)))
 def main(folder: Path, groups: tuple[str, ...]) -> None:
-    warnings.simplefilter("ignore")
     print("| Work | Ours | Peer | Theirs | Ratio | Goal |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as os.environ["XDG_STATE_HOME"]:
         for race in (race for group in groups or GROUPS for race in GROUPS[group](folder)):

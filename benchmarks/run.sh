@@ -11,4 +11,4 @@ if [ ! -f "$peers/installed" ]; then
 fi
 shift
 unset PYTHONDONTWRITEBYTECODE # An installed package has its bytecode.
-exec "$peers/bin/python" -m benchmarks.peers --folder "$peers/../inputs" "$@"
+exec "$peers/bin/python" -W ignore -m benchmarks.peers --folder "$peers/../inputs" "$@"

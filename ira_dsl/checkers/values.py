@@ -159,13 +159,17 @@ def same_number(left: float, right: float) -> bool:
         return False
 
 
-_EXACT = frozenset({str, int, bool, type(None), datetime, timedelta})
+_NUMBERS = frozenset({int, float})
+_PLAIN = _NUMBERS | {str, bool, type(None), datetime, timedelta}
 
 
 def equal(left: Any, right: Any) -> bool:
     """The language's `==`: `True` is not `1`, and `"1"` is not `1`."""
-    if type(left) is type(right) and type(left) in _EXACT:
-        return bool(left == right)
+    first, second = type(left), type(right)
+    if first in _PLAIN and second in _PLAIN:
+        if first in _NUMBERS and second in _NUMBERS:
+            return left == right or same_number(left, right)
+        return first is second and bool(left == right)
     if isinstance(left, Tolerant):
         return left.same_as(right)
     if isinstance(right, Tolerant):

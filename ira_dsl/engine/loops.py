@@ -55,12 +55,14 @@ def bindings(term: Term, run: Run, joins: Joins = None, position: int = 0) -> It
         value = [None] if value else []
     for item in value:
         run.spend()
-        try:
-            if pattern is not None:
+        if type(pattern) is Variable:
+            run.variables[pattern] = item
+        elif pattern is not None:
+            try:
                 _bind(pattern, item, run)
-        except Absent as absent:
-            yield absent
-            continue
+            except Absent as absent:
+                yield absent
+                continue
         if is_last:
             yield None
         else:

@@ -119,7 +119,7 @@ def while_reading(monkeypatch):
             event()
             yield from remaining
 
-        monkeypatch.setattr(reading, "CHUNK", 2)
+        monkeypatch.setattr(reading, "LARGEST_CHUNK", 2)
         monkeypatch.setattr(reading, "_chunks", interrupted)
 
     return arrange

@@ -12,6 +12,7 @@ from .reply import Refusal
 Digested = TypeVar("Digested")
 
 CHUNK = 64 * 1024
+LARGEST_CHUNK = 16 * 1024 * 1024
 PAUSES_BEFORE_READING_AGAIN = (0.05, 0.25, 0)
 _MODE_OF_ENVIRON = stat.S_IFREG | 0o400
 
@@ -27,7 +28,7 @@ def read_steadily(
             before = os.fstat(descriptor)
             _require_readable(path, location, before)
             size.allow(before.st_size, path)
-            digested = digest(_chunks(path, descriptor, size))
+            digested = digest(_chunks(path, descriptor, before.st_size, size))
             if _version(os.fstat(descriptor)) == _version(before):
                 return before, digested
         except OSError as error:
@@ -50,10 +51,11 @@ def _require_readable(path: str, location: str, status: os.stat_result) -> None:
         raise Refusal("target", f"{path} is the environment of a process, which is never read")
 
 
-def _chunks(path: str, descriptor: int, size: Budget) -> Iterator[bytes]:
+def _chunks(path: str, descriptor: int, stated: int, size: Budget) -> Iterator[bytes]:
     """The size that a file states is no bound: it may grow, and those in /proc state none."""
     total = 0
-    for chunk in iter(lambda: os.read(descriptor, CHUNK), b""):
+    # A file that comes in one piece needs no joining.
+    for chunk in iter(lambda: os.read(descriptor, min(max(stated - total, CHUNK), LARGEST_CHUNK)), b""):
         total += len(chunk)
         size.allow(total, path)
         yield chunk
