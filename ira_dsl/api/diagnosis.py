@@ -1,12 +1,12 @@
 """What can be read on a target, and how to get the rest."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ira_dsl.api.rules import named_model
 from ira_dsl.api.targets import TargetLike, opened
+from ira_dsl.checkers.office.libreoffice import installed_program
 from ira_dsl.engine.conditions import gather_everything, value_in
 from ira_dsl.engine.expressions import compile_expression
 from ira_dsl.engine.inspection import Inspection
@@ -66,7 +66,7 @@ def _on_target(inspection: Inspection) -> Iterator[Ability]:
 
 
 def _on_judge(model: str | None) -> Iterator[Ability]:
-    office = shutil.which("soffice") or shutil.which("libreoffice")
+    office = installed_program()
     remedy = "install it to recalculate formulas that have no stored result, and to draw slides"
     yield Ability("LibreOffice", "judge", bool(office), office or remedy)
     name = named_model(model)

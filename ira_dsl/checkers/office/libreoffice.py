@@ -26,12 +26,16 @@ _SETTINGS = (
 )
 
 
+def installed_program() -> str | None:
+    return shutil.which("soffice") or shutil.which("libreoffice")
+
+
 def converted(content: Content, extension: str, to: str, purpose: str) -> bytes:
     """Open a file of the type `extension` and save it as `--convert-to TO` does, formulas recalculated.
 
     `purpose` completes the sentence "install LibreOffice to ...".
     """
-    program = shutil.which("soffice") or shutil.which("libreoffice")
+    program = installed_program()
     if program is None:
         raise Unknown(f"install LibreOffice to {purpose}")
     with tempfile.TemporaryDirectory(prefix="ira-convert-", ignore_cleanup_errors=True) as name:

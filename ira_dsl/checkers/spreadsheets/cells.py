@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 from ira_dsl.checkers.colors import Color
 from ira_dsl.checkers.declare import member, record
 from ira_dsl.checkers.display import show
+from ira_dsl.checkers.office.budget import collector_paused
 from ira_dsl.checkers.office.fonts import ExactFontName, FontName, SwappedFontName
 from ira_dsl.checkers.spelled import Field
 from ira_dsl.checkers.spreadsheets.book import Book, Plain, clipped, rows_in, stored_formula
@@ -287,7 +288,8 @@ class Cell(Valued):
 def cells_in(book: Book, sheet: StoredSheet, area: Area) -> list[Cell]:
     area = clipped(sheet, area)
     columns = range(area.left, area.right + 1)
-    return [Cell(book, sheet, row, index, at) for index, row in rows_in(sheet, area) for at in columns]
+    with collector_paused():
+        return [Cell(book, sheet, row, index, at) for index, row in rows_in(sheet, area) for at in columns]
 
 
 def lines_in(book: Book, sheet: StoredSheet, area: Area) -> list[list[Cell]]:
