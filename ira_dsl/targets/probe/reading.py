@@ -55,7 +55,7 @@ def _chunks(path: str, descriptor: int, stated: int, size: Budget) -> Iterator[b
     """The size that a file states is no bound: it may grow, and those in /proc state none."""
     total = 0
     # A file that comes in one piece needs no joining.
-    for chunk in iter(lambda: os.read(descriptor, min(max(stated - total, CHUNK), LARGEST_CHUNK)), b""):
+    while chunk := os.read(descriptor, min(max(stated - total, CHUNK), LARGEST_CHUNK)):
         total += len(chunk)
         size.allow(total, path)
         yield chunk
