@@ -28,9 +28,11 @@ def lint(
         return findings(loaded(rules).program, initial, good, bad, never_before=never_before)
 
 
-def is_library(path: Path) -> bool:
+def is_library(path: Path, *, was_named: bool) -> bool:
     """A file that was named, and has only lets, is more likely a task that lost its checks."""
-    return not has_conditions(path) and bool(Module(read_source(path), Libraries()).names("rule"))
+    if has_conditions(path):
+        return False
+    return not was_named or bool(Module(read_source(path), Libraries()).names("rule"))
 
 
 def library_findings(path: Path, folders: Sequence[PathName] = ()) -> list[Diagnostic]:

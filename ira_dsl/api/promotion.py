@@ -82,8 +82,10 @@ def _with_offered_rule(program: Program, settled: CheckResult, trace: Trace) -> 
 
 def _rewritten(program: Program, condition: Condition, rule: str) -> str:
     """The rest of the file stays as it is. Indented, the rule cannot start a statement of its own."""
-    weight = f" weight {condition.weight:.15g}" if condition.weight != 1 else ""
+    header = f"{condition.kind} {literal(condition.name)}"
+    if condition.kind == "check":
+        header += f" weight {condition.weight}"  # The formatter drops a weight of 1.
     body = textwrap.indent(make_source("", rule).text, "    ", lambda _: True)
-    statement = format_source(make_source("", f"{condition.kind} {literal(condition.name)}{weight}:\n{body}"))
+    statement = format_source(make_source("", f"{header}:\n{body}"))
     start, end = condition.statement.span
     return program.source.text[:start] + statement.rstrip() + program.source.text[end:]

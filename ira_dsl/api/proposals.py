@@ -36,14 +36,14 @@ class Proposal(NamedTuple):
     ledger: Ledger
 
 
-def _client(instruction: str, model: str | None) -> Client:
+def _client(instruction: str, model: str | None, ledger: Ledger | None = None) -> Client:
     if not instruction.strip():
         raise UsageError("the instruction is empty")
     if len(instruction) > INSTRUCTION_LENGTH.most:
         raise UsageError(str(INSTRUCTION_LENGTH.exceeded("the instruction")))
     if (name := named_model(model)) is None:
         raise UsageError("proposing rules needs a model; name one with --model or IRA_MODEL")
-    return Client(name, Ledger())
+    return Client(name, ledger or Ledger())
 
 
 def read_picture(picture: Picture) -> bytes:
@@ -99,8 +99,7 @@ def proposed_rules(
     final_screenshot: Picture | None = None,
 ) -> Rules:
     """The rules that `judge` would use. Raises `Unknown` if there are none to be had."""
-    client = _client(instruction, model)
-    client.ledger = ledger
+    client = _client(instruction, model, ledger)
     last = None if final_screenshot is None else read_picture(final_screenshot)
     return _cached_rules(client, Briefing(instruction, before, list(map(read_picture, screenshots)), last))
 

@@ -4,7 +4,7 @@ import click
 
 import ira_dsl
 from ira_dsl.api.linting import is_library, library_findings
-from ira_dsl.api.rule_files import has_conditions, rule_files
+from ira_dsl.api.rule_files import rule_files
 from ira_dsl.api.rules import load
 from ira_dsl.cli import WRONG_USAGE, options
 from ira_dsl.cli.options import OptionGroup
@@ -38,7 +38,7 @@ def lint(
     found: list[Diagnostic] = []
     is_unusable = False
     for path in rule_files(paths, with_libraries=True):
-        if is_library(path) or not (path in paths or has_conditions(path)):
+        if is_library(path, was_named=path in paths):
             found += library_findings(path, libraries)
             continue
         try:

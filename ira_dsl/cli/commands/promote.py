@@ -18,7 +18,7 @@ def promote(trace: str, rule_file: str | None, write: bool) -> None:
 
     Exits with 1 if there is nothing to promote.
     """
-    promotion = ira_dsl.promote(trace, ira_dsl.load(rule_file) if rule_file else None)
+    promotion = ira_dsl.promote(trace, rule_file)
     say_notes(promotion.refusals)
     if not promotion.promoted:
         say("nothing to promote", err=True)

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Literal
 
 from ira_dsl.compiler.diagnostics import RuleFileError
-from ira_dsl.engine.conditions import gather_everything
+from ira_dsl.compiler.terms import Term
+from ira_dsl.engine.conditions import gather_everything, value_in
 from ira_dsl.engine.expressions import compile_expression
 from ira_dsl.engine.result import CheckResult
 from ira_dsl.model.agent.tools import Arguments
@@ -42,13 +43,13 @@ class Conclude(Arguments):
 
     def flaw_in_rule(self, condition: CheckResult, bench: Workbench) -> str | None:
         """Trying the rule also puts its evidence into the trace, where `promote` needs it."""
-        initially = f"before((\n{self.rule}\n))"
         try:
             term = compile_expression(self.rule, bench.program.module)
             if term.type.kind != "bool" or not term.reads:
                 return "it is not a truth value that is read from the machine"
-            gather_everything([term, compile_expression(initially, bench.program.module)], bench.inspection)
-            if _holds(self.rule, bench) != (self.verdict == "pass"):
+            initially = compile_expression(f"before((\n{self.rule}\n))", bench.program.module)
+            gather_everything([term, initially], bench.inspection)
+            if _holds(term, bench) != (self.verdict == "pass"):
                 return "it disagrees with your verdict"
         except (RuleFileError, Unknown) as error:
             return str(error)
@@ -58,9 +59,8 @@ class Conclude(Arguments):
         return None
 
 
-def _holds(expression: str, bench: Workbench) -> bool:
+def _holds(term: Term, bench: Workbench) -> bool:
     try:
-        value: Any = bench.value(expression)
+        return value_in(bench.inspection, term) is True
     except Absent:
         return False
-    return value is True

@@ -17,7 +17,7 @@ from ira_dsl.evidence import Request
 from ira_dsl.model.agent import Agent
 from ira_dsl.model.client import Client
 from ira_dsl.model.messages import Message
-from ira_dsl.model.prompts import as_data
+from ira_dsl.model.prompts import as_data, screens_caption
 from ira_dsl.outcomes import Unknown, UsageError
 from ira_dsl.targets.base import Target
 from ira_dsl.training.jobs import Job, Settings
@@ -59,12 +59,9 @@ def _final_screen(job: Job, final: Target) -> bytes | None:
 
 def _showing(job: Job, last: bytes | None) -> Message:
     first = [read_picture(each) for each in job.screenshots]
-    shown = [
-        name for name, given in (("the initial screen", first), ("the final screen, last", last)) if given
-    ]
     parts = [f"The task: {literal(job.instruction)}"]
-    if shown:
-        parts.append(f"The pictures show {' and '.join(shown)}.")
+    if caption := screens_caption(first, last):
+        parts.append(caption)
     if job.answer:
         parts.append(f"The agent's last message:\n{as_data(job.answer)}")
     return Message("user", "\n\n".join(parts), first + ([last] if last else []))
